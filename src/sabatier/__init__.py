@@ -1,0 +1,1 @@
+"""Catalyst discovery from small data."""

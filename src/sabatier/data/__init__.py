@@ -1,0 +1,1 @@
+"""From a user's table to a Dataset: reading, column roles, compositions, design spaces."""

@@ -1,0 +1,62 @@
+"""A user's table, understood."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from sabatier.arrays import Bools, Floats, Ints
+from sabatier.data.catalysts import Catalysts
+from sabatier.data.goal import Goal
+from sabatier.data.roles import Role
+
+
+class Status(StrEnum):
+    MEASURED = "measured"
+    PENDING = "pending"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """One entry a row of the table, in its order. Controls and blank rows are left out."""
+
+    catalysts: Catalysts
+    goals: tuple[Goal, ...]
+    results: Floats
+    """Rows by goals; NaN unless measured."""
+    status: tuple[Status, ...]
+    groups: Ints
+    """Rows with the same number stay on one side of every split."""
+    roles: dict[str, Role] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.catalysts)
+
+    @property
+    def goal(self) -> Goal:
+        """The first goal, which is the one that is classified and explained."""
+        return self.goals[0]
+
+    @property
+    def values(self) -> Floats:
+        return self.results[:, 0]
+
+    @cached_property
+    def measured(self) -> "Dataset":
+        return self.take(self.having(Status.MEASURED))
+
+    def having(self, status: Status) -> Bools:
+        return np.array([own is status for own in self.status], dtype=bool)
+
+    def take(self, rows: Ints | Bools) -> "Dataset":
+        positions = np.arange(len(self))[rows]
+        return replace(
+            self,
+            catalysts=self.catalysts.take(positions),
+            results=self.results[positions],
+            status=tuple(self.status[position] for position in positions),
+            groups=self.groups[positions],
+        )

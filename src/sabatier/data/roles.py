@@ -1,0 +1,19 @@
+"""What a column can be."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    TARGET = "target"
+    CATALYST = "catalyst"
+    COMPONENT = "component"
+    LOADING = "loading"
+    SUPPORT = "support"
+    PART = "part"
+    PREPARATION = "preparation"
+    CONDITION = "condition"
+    DESCRIPTOR = "descriptor"
+    GROUP = "group"
+    OUTCOME = "outcome"
+    ID = "id"
+    IGNORED = "ignored"

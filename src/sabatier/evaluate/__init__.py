@@ -1,0 +1,1 @@
+"""Splits, resampling, tuning, metrics and the verdict."""

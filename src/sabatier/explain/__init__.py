@@ -1,0 +1,1 @@
+"""Importances, layer-wise relevance propagation and their aggregation."""

@@ -1,0 +1,1 @@
+"""Relevance-guided sampling of new catalysts."""

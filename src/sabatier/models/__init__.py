@@ -1,0 +1,1 @@
+"""Classifiers and surrogates, each with its search space."""

@@ -1,0 +1,1 @@
+"""Feature selectors, acquisitions, the campaign step, replays and suggestions."""

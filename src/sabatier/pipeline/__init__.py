@@ -1,0 +1,1 @@
+"""The DVC stages: settings in, files out."""

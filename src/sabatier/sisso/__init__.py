@@ -1,0 +1,1 @@
+"""Formula search. Knows only numbers, names and units."""
