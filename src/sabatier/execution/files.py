@@ -1,0 +1,73 @@
+"""Files and folders that appear whole or not at all, and have one writer at a time."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from sabatier.errors import StorageError
+
+PARTIAL = ".partial-"
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` if the block succeeds."""
+    with _drafts(path) as drafts:
+        draft = drafts / path.name
+        yield draft
+        _flush(draft)
+        draft.replace(path)
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder to fill, which takes the place of `path` if the block succeeds."""
+    with _drafts(path) as drafts:
+        draft = drafts / "new"
+        draft.mkdir()
+        yield draft
+        for file in filter(Path.is_file, draft.rglob("*")):
+            _flush(file)
+        if path.exists():
+            path.rename(drafts / "old")
+        draft.rename(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole_file(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+@contextmanager
+def exclusive(lock: Path, busy_with: str) -> Iterator[None]:
+    """Hold a lock that the system releases if this process dies."""
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise StorageError(
+            f"Another Sabatier command is {busy_with}. Run this one again when it has finished."
+        ) from None
+    with held:
+        yield
+
+
+@contextmanager
+def _drafts(path: Path) -> Iterator[Path]:
+    # Beside the destination, because a rename is atomic only within one file system.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix=PARTIAL, dir=path.parent))
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _flush(file: Path) -> None:
+    with file.open("rb+") as handle:
+        os.fsync(handle.fileno())
