@@ -1,0 +1,29 @@
+"""What "more of it" means for a feature, so that one sign serves flags, loadings and settings."""
+
+import numpy as np
+
+from sabatier.arrays import Bools, Floats
+
+
+def levels(values: Floats) -> tuple[Bools, Bools]:
+    """Which cells are high and which are low for their column. An unknown value is neither.
+
+    The cut is the median, so a member that most catalysts lack is high wherever it is present.
+    """
+    high = np.zeros(values.shape, dtype=bool)
+    for column, own in enumerate(values.T):
+        known = own[np.isfinite(own)]
+        if len(known):
+            median = np.median(known)
+            high[:, column] = own > median if median < known.max() else own == median
+    return high, np.isfinite(values) & ~high
+
+
+def mean_relevance(relevances: Floats, high: Bools, low: Bools) -> Floats:
+    """Eq. 19 of Semnani et al. for one split, counted from the low rows' relevance.
+
+    An absent flag has no relevance, so for flags this is the plain mean. A plain mean over a
+    continuous column would say nothing about whether more of it helps.
+    """
+    baseline = (relevances * low).sum(axis=0) / np.maximum(low.sum(axis=0), 1)
+    return ((relevances - baseline) * high).mean(axis=0)
