@@ -9,6 +9,7 @@ import numpy as np
 from sabatier.arrays import Bools, Floats, Ints
 from sabatier.data.catalysts import Catalysts
 from sabatier.data.goal import Goal
+from sabatier.data.layout import Layout
 from sabatier.data.roles import Role
 
 
@@ -31,6 +32,11 @@ class Dataset:
     """Rows with the same number stay on one side of every split."""
     roles: dict[str, Role] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    layout: Layout = field(default_factory=Layout)
+    source_rows: tuple[int, ...] = ()
+    """Each row's number as a spreadsheet shows it. Empty unless read from a table."""
+    control_rows: tuple[int, ...] = ()
+    """The spreadsheet rows that were left out as controls."""
 
     def __len__(self) -> int:
         return len(self.catalysts)
@@ -43,6 +49,11 @@ class Dataset:
     @property
     def values(self) -> Floats:
         return self.results[:, 0]
+
+    @property
+    def rests_on_descriptors(self) -> bool:
+        """Some features are given row by row, so a new catalyst cannot be made up."""
+        return any(feature.role is Role.DESCRIPTOR for feature in self.catalysts.features)
 
     @cached_property
     def measured(self) -> "Dataset":
@@ -59,4 +70,5 @@ class Dataset:
             results=self.results[positions],
             status=tuple(self.status[position] for position in positions),
             groups=self.groups[positions],
+            source_rows=self.source_rows and tuple(self.source_rows[p] for p in positions),
         )

@@ -1,6 +1,10 @@
 """Properties of the elements, from mendeleev."""
 
+import sqlite3
+from contextlib import closing
 from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 
 import pandas as pd
 
@@ -18,11 +22,9 @@ _GROUP_OF_F_BLOCK = 3
 @cache
 def element_table() -> pd.DataFrame:
     """One row a symbol: `PROPERTIES`, further properties, `number` and `radioactive`."""
-    from mendeleev.fetch import fetch_table
-
-    elements = fetch_table("elements").set_index("atomic_number")
-    ionisation = fetch_table("ionizationenergies").query("ion_charge == 0")
-    transitions = fetch_table("phasetransitions").groupby("atomic_number")
+    elements = _mendeleev_table("elements").set_index("atomic_number")
+    ionisation = _mendeleev_table("ionizationenergies").query("ion_charge == 0")
+    transitions = _mendeleev_table("phasetransitions").groupby("atomic_number")
     table = pd.DataFrame(
         {
             "electronegativity": elements["en_pauling"],
@@ -43,3 +45,10 @@ def element_table() -> pd.DataFrame:
     table = table.sort_index().interpolate(limit_direction="both")
     table = table.assign(number=table.index, radioactive=elements["is_radioactive"].astype(bool))
     return table.set_index(elements["symbol"].reindex(table.index))
+
+
+def _mendeleev_table(name: str) -> pd.DataFrame:
+    """What `mendeleev.fetch.fetch_table` returns, without the second that its import takes."""
+    database = Path(str(distribution("mendeleev").locate_file("mendeleev/elements.db")))
+    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+        return pd.read_sql_query(f"SELECT * FROM {name}", connection)
