@@ -1,0 +1,1 @@
+"""Design spaces: which catalysts could be made, counted without being listed."""

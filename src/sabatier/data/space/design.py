@@ -1,0 +1,134 @@
+"""A design space: counted exactly, listed when small, sampled and walked when large."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from sabatier.arrays import Bools, Floats
+from sabatier.data.catalysts import Catalysts, Feature
+from sabatier.data.dataset import Dataset
+from sabatier.data.layout import Amounts
+from sabatier.data.naming import named
+from sabatier.data.space.choices import choice_factors
+from sabatier.data.space.components import component_factor
+from sabatier.data.space.factor import Factor, Options, product
+from sabatier.data.space.members import Draft
+from sabatier.data.space.settings import SpaceSettings
+from sabatier.errors import InputError, LimitError, NotApplicableError
+
+MAX_LISTED_VALUES = 50_000_000
+"""Candidates times features: 400 MB."""
+
+
+@dataclass(frozen=True, eq=False)
+class DesignSpace:
+    factors: tuple[Factor, ...]
+    amounts: Amounts
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        return tuple(feature for factor in self.factors for feature in factor.features)
+
+    @cached_property
+    def size(self) -> int:
+        """The exact number of experiments, those already done included."""
+        return math.prod(factor.size for factor in self.factors)
+
+    def listed(self) -> Catalysts:
+        if self.size * len(self.features) > MAX_LISTED_VALUES:
+            raise LimitError(
+                f"The design space holds {self.size:,} candidates, too many to list. "
+                "Sample it, or narrow `elements`, `slots` or `loadings`."
+            )
+        return self.named(product([factor.listed() for factor in self.factors]))
+
+    def sample(self, count: int, rng: Generator) -> Catalysts:
+        """Up to `count` distinct candidates, with every number of components among them."""
+        values = np.hstack([factor.sample(count, rng) for factor in self.factors])
+        return self.named(np.unique(values, axis=0))
+
+    def neighbours(self, catalysts: Catalysts, each: int, rng: Generator) -> Catalysts:
+        """Distinct candidates one step from these catalysts, which may lie outside the space."""
+        starts = [np.repeat(f.nearest(_own(catalysts, f)), each, axis=0) for f in self.factors]
+        weights = np.array([math.log(factor.size) for factor in self.factors]) + 1e-9
+        moving = rng.choice(len(starts), len(catalysts) * each, p=weights / weights.sum())
+        inside = np.ones(len(moving), dtype=bool)
+        for position, (factor, values) in enumerate(zip(self.factors, starts, strict=True)):
+            if (rows := moving == position).any():
+                values[rows] = factor.moved(values[rows], rng)
+            inside &= factor.contains(values)
+        return self.named(np.unique(np.hstack(starts)[inside], axis=0))
+
+    def completed(self, chosen: Floats, rng: Generator) -> Catalysts:
+        """Give random loadings and settings to rows that only mark members, over `features`.
+
+        Members that break a rule are kept, so ask `contains` afterwards.
+        """
+        ends = np.cumsum([len(factor.features) for factor in self.factors])
+        parts = zip(self.factors, np.split(chosen.astype(float), ends[:-1], axis=1), strict=True)
+        return self.named(np.hstack([factor.completed(own, rng) for factor, own in parts]))
+
+    def contains(self, catalysts: Catalysts) -> Bools:
+        foreign = [f for f in catalysts.features if f.block and f not in self.features]
+        inside = ~(catalysts.with_features(foreign).values > 0).any(axis=1)
+        for factor in self.factors:
+            inside &= factor.contains(_own(catalysts, factor))
+        return inside
+
+    def holding(self, catalyst: Catalysts) -> "DesignSpace":
+        """The part of the space that agrees with this one row on the features that it has."""
+
+        def narrowed(factor: Factor) -> Factor:
+            if not isinstance(factor, Options):
+                return factor
+            held = [c for c, feature in enumerate(factor.features) if feature in catalyst.features]
+            agree = (factor.rows[:, held] == _own(catalyst, factor)[:, held]).all(axis=1)
+            return replace(factor, rows=factor.rows[agree])
+
+        return replace(self, factors=tuple(map(narrowed, self.factors)))
+
+    def named(self, values: Floats) -> Catalysts:
+        """Rows over `features`, under the names that the table's own rows would get."""
+        return named(self.features, values, self.amounts)
+
+
+def design_space(dataset: Dataset, settings: SpaceSettings | None = None) -> DesignSpace:
+    """The stated space, with whatever is not stated taken from the table."""
+    draft = Draft(dataset.catalysts, tuple(dataset.roles), settings or SpaceSettings())
+    components = component_factor(draft, dataset.layout.amounts)
+    factors: Sequence[Factor | None] = [components, *choice_factors(draft)]
+    space = DesignSpace(
+        tuple(factor for factor in factors if factor and factor.features),
+        dataset.layout.amounts if draft.settings.loadings is None else Amounts.LOADINGS,
+        tuple(draft.notes),
+    )
+    if not space.factors:
+        raise NotApplicableError(
+            "The table has no composition or settings to make a design space from; "
+            "add candidates as rows with a blank result, or give a list of candidates."
+        )
+    _check(space, draft.settings)
+    return space
+
+
+def _check(space: DesignSpace, settings: SpaceSettings) -> None:
+    offered = {feature.member for feature in space.features}
+    if missing := [name for name in settings.required or () if name not in offered]:
+        raise InputError(
+            f"The design space requires {', '.join(missing)} but does not offer it. "
+            "Take it out of `forbidden`, or out of `required`."
+        )
+    if not space.size:
+        raise InputError(
+            "No catalyst meets all the rules of the design space. Check that `slots` suits "
+            "`elements` and `required`, and that the `loadings` can add up to the `total`."
+        )
+
+
+def _own(catalysts: Catalysts, factor: Factor) -> Floats:
+    return catalysts.with_features(factor.features).values

@@ -1,0 +1,56 @@
+"""The numbers that a setting can take: those stated, or those that span what was tried."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sabatier.arrays import Floats
+from sabatier.data.space.settings import Range
+from sabatier.errors import InputError
+
+FEW_LEVELS = 20
+"""Up to this many distinct values in a column are taken as its levels."""
+_DIGITS = 10
+
+
+def stated_levels(stated: float | str | Sequence[float | str] | Range, key: str) -> Floats:
+    if isinstance(stated, Range):
+        step = stated.step or round_step(stated.max - stated.min)
+        count = int((stated.max - stated.min) / step + 1e-9) + 1
+        grid = stated.min + step * np.arange(count)
+        return tidy(grid if stated.step else np.append(grid, stated.max))
+    values = [stated] if isinstance(stated, int | float | str) else list(stated)
+    if text := [value for value in values if isinstance(value, str)]:
+        raise InputError(f"`{key}` holds numbers, but the design space gives it {text[0]!r}.")
+    return tidy(np.array(values, dtype=float))
+
+
+def tried_levels(values: Floats) -> Floats:
+    """The values themselves if they are few, or else round numbers that cover them."""
+    distinct = tidy(values[np.isfinite(values)])
+    if len(distinct) <= FEW_LEVELS:
+        return distinct
+    low, high = distinct[0], distinct[-1]
+    if low > 0 and high > 100 * low:
+        # Over several decades, an even grid would miss most of what was tried.
+        grid = np.array([float(f"{level:.1g}") for level in np.geomspace(low, high, FEW_LEVELS)])
+    else:
+        step = round_step(high - low)
+        grid = step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)
+    grid = tidy(grid)
+    return grid[(grid >= low) & (grid <= high)]
+
+
+def round_step(span: float, steps: int = FEW_LEVELS) -> float:
+    """The smallest 1, 2 or 5 times a power of ten that crosses `span` in at most `steps`."""
+    if span <= 0:
+        return 1.0
+    decade = 10.0 ** np.floor(np.log10(span / steps))
+    return float(next(m * decade for m in (1, 2, 5, 10) if m * decade * steps >= span * (1 - 1e-9)))
+
+
+def tidy(values: Floats) -> Floats:
+    """Sorted and distinct, without the dust that makes 0.1 + 0.2 differ from 0.3."""
+    largest = np.abs(values).max(initial=0.0)
+    decimals = _DIGITS - int(np.log10(largest)) if largest else 0
+    return np.unique(np.round(values, decimals)) + 0.0

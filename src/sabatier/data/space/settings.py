@@ -1,0 +1,73 @@
+"""The YAML of a design space. A key that is left out is taken from the table."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, FiniteFloat, model_validator
+
+from sabatier.settings import Settings
+
+MAX_MEMBERS = 500
+MAX_SLOTS = 30
+MAX_LEVELS = 1001
+EMPTY_SLOT = "none"
+
+
+class Range(Settings):
+    """Evenly spaced numbers from `min` to `max`."""
+
+    min: FiniteFloat
+    """The lowest value."""
+    max: FiniteFloat
+    """The highest value."""
+    step: Annotated[FiniteFloat, Field(gt=0)] | None = None
+    """The spacing. By default a round number that gives 10 to 20 steps."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.min > self.max:
+            raise ValueError(f"min ({self.min:g}) is above max ({self.max:g}); swap them")
+        if self.step and (self.max - self.min) / self.step >= MAX_LEVELS:
+            raise ValueError(f"the range has more than {MAX_LEVELS:,} values; raise `step`")
+        return self
+
+
+Amount = Annotated[FiniteFloat, Field(ge=0)]
+Amounts = Amount | Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_LEVELS)] | Range
+Count = Annotated[int, Field(ge=0, le=MAX_SLOTS)]
+Value = FiniteFloat | str
+Values = Value | Annotated[tuple[Value, ...], Field(min_length=1, max_length=MAX_LEVELS)] | Range
+Names = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_MEMBERS)]
+
+
+class SpaceSettings(Settings):
+    elements: Names | None = None
+    """The components to choose from: elements or formulas. `none` lets a slot stay empty."""
+    supports: Names | None = None
+    """The supports to choose from. `none` is an unsupported catalyst."""
+    parts: dict[str, Values] = Field(default_factory=dict)
+    """The choices for each named part, as in `dopant: [Pd, Pt]`."""
+    add: dict[str, Names] = Field(default_factory=dict)
+    """Choices on top of the table's own, under `elements`, `supports` or a column's name."""
+    slots: Count | Annotated[tuple[Count, ...], Field(min_length=1)] | Range | None = None
+    """How many components a catalyst has: one number, a list or a range."""
+    repeats: bool | None = None
+    """Whether a component may fill several slots, as in `Li-Ca-Ca`. Not with loadings."""
+    loadings: Literal["equal"] | Amounts | dict[str, Amounts] | None = None
+    """A component's possible amounts: a list or range for all, one for each, or `equal` shares."""
+    total: Annotated[FiniteFloat, Field(gt=0)] | Range | None = None
+    """What the loadings add up to: a number, or `min` and `max`."""
+    required: tuple[str, ...] | None = None
+    """What every candidate holds. By default, what every catalyst in the table holds."""
+    forbidden: tuple[str, ...] = ()
+    """Components, supports or parts to leave out. An element also rules out its compounds."""
+    preparation: dict[str, Values] = Field(default_factory=dict)
+    """A value, list or range for each preparation column."""
+    conditions: dict[str, Values] = Field(default_factory=dict)
+    """A value, list or range for each test condition."""
+    shared: tuple[str, ...] = ()
+    """Columns that have one value across a batch, such as a parallel reactor's temperature."""
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether it says anything about which catalysts there are."""
+        return self != SpaceSettings(shared=self.shared)

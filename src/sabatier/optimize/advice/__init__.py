@@ -1,0 +1,1 @@
+"""What to make next, and what to expect of a candidate."""

@@ -1,0 +1,44 @@
+"""What `predict` and `suggest` return."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+COVERAGE = 0.9
+"""The share of results that an interval from `low` to `high` is meant to hold."""
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: pd.DataFrame
+    """One row a candidate, in the order given.
+
+    `name`; `conditions` (text, empty without any); `mean`, `std`, `low` and `high` of a new
+    measurement of the first target, on its own scale; `p_hit`; `far` (unlike anything measured);
+    `untested` (text: members that no measured catalyst holds); `nearest` (the most alike measured
+    catalyst). Each further target adds `<target> mean`, `std`, `low` and `high`. For a yes/no
+    target, `mean` is the chance of a yes.
+    """
+    targets: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestions:
+    table: pd.DataFrame
+    """One row a pick, best first: the columns of `Predictions.table`, `kind` and `reason`.
+
+    `kind` is `safe bet`, `promising`, `probe`, `first batch` or `random`. With too few results to
+    fit a model, the numbers are NaN.
+    """
+    rows: pd.DataFrame
+    """The same picks in the user's own columns and spelling."""
+    targets: tuple[str, ...]
+    pareto: pd.DataFrame
+    """With several targets, the measured rows and the picks: `name`, a column for each target,
+    and `kind` (`measured`, `front` or `suggested`). Otherwise empty."""
+    candidates: int
+    """How many candidates there were, exactly. It can exceed 64 bits."""
+    searched: bool
+    """Whether there were too many candidates to score each."""
+    notes: tuple[str, ...] = ()
