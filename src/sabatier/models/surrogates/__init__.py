@@ -1,0 +1,1 @@
+"""Models of a measured result that say how unsure they are."""

@@ -1,0 +1,103 @@
+"""Fit a GP's hyperparameters by the closed-form gradient of its marginal likelihood.
+
+Rasmussen and Williams (2006), Eq. 5.8 and 5.9. Every hyperparameter is a logarithm with a normal
+prior. At these sizes automatic differentiation costs far more than the algebra does.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.optimize import minimize
+
+from sabatier.arrays import Floats
+
+MIN_NOISE = 1e-4
+_LARGEST_LOG = 8.0
+
+Pullback = Callable[[Floats], Floats]
+"""Maps the gradient in a Gram matrix to the gradient in the hyperparameters."""
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Independent normals on logarithms, and lower bounds."""
+
+    mean: Floats
+    std: Floats
+    lowest: Floats
+
+
+class Covariance(Protocol):
+    """A kernel on fixed rows."""
+
+    prior: Prior
+
+    def gram(self, logs: Floats) -> tuple[Floats, Pullback]: ...
+
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    logs: Floats
+    noise: float
+    """A variance, on the scale of standardised results."""
+    constant: float
+
+
+def maximise_evidence(
+    covariance: Covariance, y: Floats, noise_prior: tuple[float, float], tolerance: float
+) -> Hyperparameters:
+    """The most probable hyperparameters for standardised results `y`."""
+    prior = covariance.prior
+    mean, std = np.append(prior.mean, noise_prior[0]), np.append(prior.std, noise_prior[1])
+    lowest = np.append(prior.lowest, np.log(MIN_NOISE))
+
+    # Steps in units of each prior's width leave the search better conditioned.
+    def loss(steps: Floats) -> tuple[float, Floats]:
+        value, gradient, _ = negative_log_evidence(covariance, mean + std * steps, y)
+        return value + steps @ steps / 2, gradient * std + steps
+
+    bounds = np.column_stack([lowest - mean, _LARGEST_LOG - mean]) / std[:, None]
+    options = {"ftol": tolerance, "maxiter": 200}
+    found = minimize(loss, 0 * mean, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    logs = mean + std * found.x
+    constant = negative_log_evidence(covariance, logs, y)[2]
+    return Hyperparameters(logs[:-1], float(np.exp(logs[-1])), constant)
+
+
+def negative_log_evidence(
+    covariance: Covariance, logs: Floats, y: Floats
+) -> tuple[float, Floats, float]:
+    """Its value, its gradient, and the best constant mean. The last of `logs` is the noise."""
+    gram, pullback = covariance.gram(logs[:-1])
+    noise = np.exp(logs[-1])
+    inverse, log_determinant = invert(gram + noise * np.eye(len(y)))
+    totals = inverse.sum(axis=0)
+    constant = float(totals @ y / totals.sum())
+    weights = inverse @ (y - constant)
+    slope = (inverse - np.outer(weights, weights)) / 2
+    value = (weights @ (y - constant) + log_determinant) / 2
+    return float(value), np.append(pullback(slope), noise * np.trace(slope)), constant
+
+
+def invert(matrix: Floats) -> tuple[Floats, float]:
+    """The inverse of a positive definite matrix, and the logarithm of its determinant."""
+    factor, failed = lapack.dpotrf(matrix.T, lower=True)
+    if failed:
+        raise np.linalg.LinAlgError("The covariance is not positive definite.")
+    root, _ = lapack.dtrtri(factor, lower=True)
+    return root.T @ root, 2 * float(np.log(factor.diagonal()).sum())
+
+
+def squared_distances(a: Floats, b: Floats) -> Floats:
+    squares = a @ (-2 * b.T)
+    squares += (a * a).sum(axis=1)[:, None]
+    squares += (b * b).sum(axis=1)
+    return np.maximum(squares, 0, out=squares)
+
+
+def weighted_differences(weights: Floats, x: Floats) -> Floats:
+    """For each column, the sum over pairs of rows of weight × squared difference."""
+    return 2 * (weights.sum(axis=1) @ (x * x) - (x * (weights @ x)).sum(axis=0))

@@ -1,0 +1,1 @@
+"""Ways to rate a candidate from its predicted mean and uncertainty."""

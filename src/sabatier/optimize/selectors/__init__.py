@@ -1,0 +1,1 @@
+"""Ways to choose the features that a surrogate sees."""
