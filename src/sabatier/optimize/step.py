@@ -55,7 +55,7 @@ class Step:
         order = canonical_order(x, scores, measured.names)
         self._names = [measured.names[row] for row in order]
         y = np.asarray(scores, float)[order]
-        self._problem = Problem(self._encode.features, x[order], y, self._encode(pool))
+        self._problem = Problem(self._encode.features, x[order], y, self._ordered(pool)[0])
         self._policy = self._fit(self._problem)
 
     @property

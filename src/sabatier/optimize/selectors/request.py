@@ -23,7 +23,7 @@ class Request:
         """The features in SISSO's best formula."""
         from sabatier.models.surrogates.formulas import best_formula
 
-        return best_formula(self.problem).columns
+        return list(best_formula(self.problem, self.seed).columns)
 
     @property
     def count(self) -> int:
