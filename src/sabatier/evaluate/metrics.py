@@ -1,0 +1,66 @@
+"""The seven scores of a split, and intervals for their means."""
+
+import numpy as np
+from scipy import stats
+from sklearn.metrics import average_precision_score
+
+from sabatier.arrays import Bools, Floats
+
+METRICS = (
+    "accuracy",
+    "precision",
+    "recall",
+    "f1",
+    "average_precision",
+    "roc_auc",
+    "precision_at_5",
+)
+CONFIDENCE = 0.95
+
+
+def score(hits: Bools, chances: Floats, calls: Bools) -> dict[str, float]:
+    """NaN where the test rows lack the class that a score needs."""
+    found, any_hit = np.count_nonzero(hits & calls), hits.any()
+    return {
+        "accuracy": float(np.mean(hits == calls)),
+        "precision": found / max(np.count_nonzero(calls), 1),
+        "recall": found / np.count_nonzero(hits) if any_hit else np.nan,
+        "f1": f1(hits, calls) if any_hit else np.nan,
+        "average_precision": average_precision_score(hits, chances) if any_hit else np.nan,
+        "roc_auc": float(roc_auc(hits, chances)),
+        "precision_at_5": precision_at(5, hits, chances),
+    }
+
+
+def f1(hits: Bools, calls: Bools) -> float:
+    either = np.count_nonzero(hits) + np.count_nonzero(calls)
+    return 2 * np.count_nonzero(hits & calls) / max(either, 1)
+
+
+def roc_auc(hits: Bools, chances: Floats) -> Floats:
+    """The chance that a hit outranks a miss, for each column at once."""
+    count = hits.sum(axis=0)
+    pairs = count * (len(hits) - count)
+    won = (stats.rankdata(chances, axis=0) * hits).sum(axis=0) - count * (count + 1) / 2
+    return won / np.where(pairs > 0, pairs, np.nan)
+
+
+def precision_at(count: int, hits: Bools, chances: Floats) -> float:
+    """The share of hits among the top rows. Rows tied for the last places share them equally."""
+    count = min(count, len(hits))
+    last = np.sort(chances)[-count]
+    above = chances > last
+    return float(hits[above].sum() + (count - above.sum()) * hits[chances == last].mean()) / count
+
+
+def interval(scores: Floats, test_share: float) -> tuple[float, float]:
+    """A confidence interval for the mean of a score over random splits of one table.
+
+    The splits share most of their rows, so more of them cannot make up for a small table. This is
+    the corrected resampled t interval of Nadeau and Bengio, which does not shrink to nothing.
+    """
+    if len(scores) < 2:
+        return 0.0, 1.0
+    variance = scores.var(ddof=1) * (1 / len(scores) + test_share / (1 - test_share))
+    reach = stats.t.ppf((1 + CONFIDENCE) / 2, len(scores) - 1) * np.sqrt(variance)
+    return max(float(scores.mean() - reach), 0.0), min(float(scores.mean() + reach), 1.0)

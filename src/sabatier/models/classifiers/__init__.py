@@ -1,0 +1,1 @@
+"""Models that tell hits from misses: the eight of Semnani et al., and `auto`."""
