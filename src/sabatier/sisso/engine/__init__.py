@@ -1,0 +1,1 @@
+"""The numerical core: the space of expressions, screening and the subset search."""
