@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 from sabatier.explain import lrp_svm
-from sabatier.explain.lrp_svm import KernelMachine, explain_svm, propagate
+from sabatier.explain.lrp_svm import explain_svm, propagate
+from sabatier.models.classifiers.structures import KernelMachine
 
 
 def fitted(seed=0, gamma=0.3, penalty=1.0):
@@ -15,13 +16,13 @@ def fitted(seed=0, gamma=0.3, penalty=1.0):
     inputs = rng.random((90, 6))
     hits = inputs[:, 0] - inputs[:, 1] + 0.2 * rng.normal(size=90) > 0.2
     svm = SVC(gamma=gamma, C=penalty).fit(inputs[:40], hits[:40])
-    machine = KernelMachine(svm.support_vectors_, svm.dual_coef_[0], svm.intercept_[0], gamma)
+    machine = KernelMachine(svm.support_vectors_, svm.dual_coef_[0], gamma, svm.intercept_[0])
     return svm, machine, inputs[40:]
 
 
 def plain_network(machine, x):
     """Eq. 12 to 15, with one neuron for each pair of support vectors."""
-    gamma, vectors, alphas = machine.gamma, list(machine.vectors), list(machine.coefficients)
+    gamma, vectors, alphas = machine.gamma, list(machine.support_vectors), list(machine.duals)
     if machine.intercept:  # A vector at x itself has a kernel value of 1.
         vectors, alphas = [*vectors, x], [*alphas, machine.intercept]
     hits = [(v, a) for v, a in zip(vectors, alphas, strict=True) if a > 0]

@@ -4,31 +4,20 @@ The network of Eq. 12 has a neuron for each pair of a hit's and a miss's support
 pooling shares (Eq. 13 and 14) factorise into one share for each vector, so no pair is ever formed.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 from sabatier.arrays import Floats
 from sabatier.explain.rescaling import rescale_to_score
+from sabatier.models.classifiers.structures import KernelMachine
 
 _KERNEL_ENTRIES_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True)
-class KernelMachine:
-    """Calls x a hit where Σ coefficient·exp(−γ‖x − vector‖²) + intercept is positive."""
-
-    vectors: Floats
-    coefficients: Floats
-    intercept: float
-    gamma: float
-
-
 def explain_svm(machine: KernelMachine, inputs: Floats) -> tuple[Floats, Floats]:
     """Relevances, rows by inputs, and the score g of Eq. 11 that they explain."""
-    step = max(1, _KERNEL_ENTRIES_AT_ONCE // len(machine.vectors))
+    step = max(1, _KERNEL_ENTRIES_AT_ONCE // len(machine.support_vectors))
     parts = [propagate(machine, inputs[row : row + step]) for row in range(0, len(inputs), step)]
     relevances, scores = (np.concatenate(part) for part in zip(*parts, strict=True))
     return rescale_to_score(relevances, scores), scores
@@ -48,10 +37,10 @@ def propagate(machine: KernelMachine, inputs: Floats) -> tuple[Floats, Floats]:
 
 def _pool(machine: KernelMachine, inputs: Floats, side: int) -> tuple[Floats, Floats]:
     """One class's log evidence, and the share-weighted way from each input to its vectors."""
-    own = side * machine.coefficients > 0
-    vectors = machine.vectors[own]
+    own = side * machine.duals > 0
+    vectors = machine.support_vectors[own]
     distances = cdist(inputs, vectors, "sqeuclidean")
-    terms = np.log(side * machine.coefficients[own]) - machine.gamma * distances
+    terms = np.log(side * machine.duals[own]) - machine.gamma * distances
     evidence = logsumexp(terms, axis=1)
     # Eq. 11 drops the intercept. Counted for the class it favours, it keeps g the same classifier.
     if side * machine.intercept > 0:
