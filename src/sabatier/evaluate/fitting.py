@@ -13,7 +13,7 @@ from sabatier.data.catalysts import Catalysts, Feature
 from sabatier.evaluate.resampling import resample
 from sabatier.evaluate.variants import Variant
 from sabatier.models.classifiers.base import EVEN, Classifier, Fold, Parameters
-from sabatier.models.classifiers.folds import held_out_folds, thinned
+from sabatier.models.classifiers.folds import held_out_folds, sample_rows
 from sabatier.models.classifiers.model import Forecast, Model, SelfTuning, Training
 from sabatier.models.classifiers.registry import model_class
 from sabatier.models.classifiers.scaling import Scaling
@@ -47,14 +47,14 @@ def fit(
     kind = model_class(model)
     if issubclass(kind, SelfTuning):
         return kind(training, seed)
-    training = thinned(training, MOST_FIT_ROWS, seed)
+    training = training.take(sample_rows(training.hits, MOST_FIT_ROWS, seed))
     scaling, inputs, hits = _prepare(variant.view(training.catalysts), training.hits, variant, seed)
     return FittedClassifier(kind(inputs, hits, parameters, seed), scaling, variant)
 
 
 def inner_folds(training: Training, variant: Variant, count: int, seed: int) -> list[Fold]:
     """Each fold is scaled and resampled once, on its training side, for all models and trials."""
-    training = thinned(training, MOST_SEARCH_ROWS, seed)
+    training = training.take(sample_rows(training.hits, MOST_SEARCH_ROWS, seed))
     catalysts, hits = variant.view(training.catalysts), training.hits
     folds = []
     for held in held_out_folds(hits, training.groups, count, seed):

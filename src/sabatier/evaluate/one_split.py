@@ -102,10 +102,12 @@ def _searches(
 
 
 def _columns(forecast: Forecast, measured: Dataset) -> dict[str, object]:
-    goal, predicted = measured.goal, np.full(len(forecast.chances), np.nan)
+    goal = measured.goal
+    value: dict[str, object] = {"predicted": np.nan, "predicted_std": np.nan}
     if forecast.scores is not None and not goal.yes_no:
-        predicted = -forecast.scores if goal.minimize or goal.aim is not None else forecast.scores
-    return {"chance": forecast.chances, "call": forecast.calls, "predicted": predicted}
+        sign = -1 if goal.minimize or goal.aim is not None else 1
+        value = {"predicted": sign * forecast.scores, "predicted_std": forecast.score_stds}
+    return {"chance": forecast.chances, "call": forecast.calls, **value}
 
 
 def _cells(trial: Trial) -> tuple[str, float, list[float], str]:

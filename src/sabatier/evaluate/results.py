@@ -41,8 +41,8 @@ class Evaluation:
     """split, resampling, and a column for each metric."""
     predictions: pd.DataFrame
     """split, and for each test row: row (its place in `dataset.measured`), hit, chance, call, and
-    predicted (the expected result in the target's units, or with an aim its distance from it; NaN
-    from a model that learns only hit or miss)."""
+    predicted and predicted_std (the expected result in the target's units, or with an aim its
+    distance from it; NaN from a model that learns only hit or miss)."""
     chosen: pd.DataFrame
     """split, parameters (JSON), inner_f1 (NaN if not tuned)."""
     trials: pd.DataFrame
@@ -73,10 +73,10 @@ class Evaluation:
         return json.loads(_of(self.chosen, model, variant, split)["parameters"].item())
 
     def held_out(self, model: str) -> pd.DataFrame:
-        """Means over the splits that tested each row: row, hit, chance, call, predicted, tests."""
+        """Each row's mean `predictions` over the splits that tested it; `tests` counts them."""
         table = self.predictions[self.predictions["model"] == model]
         rows = table[table["variant"] == self.variants(model)[0]].groupby("row")
-        means = rows[["hit", "chance", "call", "predicted"]].mean()
+        means = rows[["hit", "chance", "call", "predicted", "predicted_std"]].mean()
         return means.assign(tests=rows.size()).reset_index()
 
 

@@ -1,25 +1,75 @@
-"""The default model for small tables."""
+"""The default for small tables: two Gaussian processes and extra trees, blended and calibrated.
+
+Each gives its opinion of every training row without having seen that row's group. Those opinions
+alone set the weights of the blend, the chances, the error bars and the cut that calls a hit.
+"""
 
 import numpy as np
-from scipy.special import ndtr
-from sklearn.ensemble import ExtraTreesRegressor
 
+from sabatier.arrays import Floats, Ints
 from sabatier.data.catalysts import Catalysts
-from sabatier.data.properties import with_mean_properties
+from sabatier.models.classifiers.blend.bagging import BaggedTrees
+from sabatier.models.classifiers.blend.calibration import Calibration, best_threshold
+from sabatier.models.classifiers.blend.processes import Beliefs, Processes
+from sabatier.models.classifiers.blend.stand_ins import tested_features, with_stand_ins
+from sabatier.models.classifiers.folds import numbered, sample_rows
 from sabatier.models.classifiers.model import Forecast, SelfTuning, Training
-from sabatier.models.classifiers.scaling import Scaling
+from sabatier.models.surrogates.base import spread
+from sabatier.models.surrogates.problem import Encoder, Problem, canonical_order
+
+_MOST_PROCESS_ROWS = 800
+_CHUNK = 512
 
 
 class Auto(SelfTuning):
     def __init__(self, training: Training, seed: int) -> None:
-        described = with_mean_properties(training.catalysts)
-        self._scaling, self._cut = Scaling.learn(described), training.cut
-        self._trees = ExtraTreesRegressor(
-            100, max_features=0.3, bootstrap=True, oob_score=True, random_state=seed
-        ).fit(self._scaling.inputs(described), training.scores)
-        self._error = np.std(training.scores - self._trees.oob_prediction_)
+        self._tested = tested_features(training.catalysts)
+        known = training.catalysts.with_features(self._tested)
+        self._encoder = Encoder(known, known)
+        x = self._encoder(known)
+        order = canonical_order(x, training.scores)
+        x, training = x[order], training.take(order)
+        self._centre, self._scale = training.scores.mean(), spread(training.scores)
+        y = (training.scores - self._centre) / self._scale
+        hits, groups = training.hits, _renumbered(training.groups)
+
+        rows = sample_rows(hits, _MOST_PROCESS_ROWS, seed)
+        problem = Problem(self._encoder.features, x[rows], y[rows], x)
+        self._processes = Processes(problem, hits[rows], groups[rows], seed)
+        self._trees = BaggedTrees(x, y, groups, seed)
+
+        beliefs, votes = self._processes.held_out, self._trees.held_out[rows]
+        self._calibration = Calibration(_opinions(beliefs, votes), hits[rows])
+        self._threshold = best_threshold(self._calibration.chances(_opinions(beliefs, votes)))
+        self._share_of_trees = _best_share(y[rows] - beliefs.mean, votes - beliefs.mean)
+        errors = (y[rows] - self._blend(beliefs, votes)) / beliefs.std
+        self._widening = np.sqrt((errors @ errors + 1) / (len(errors) + 1))
 
     def predict(self, catalysts: Catalysts) -> Forecast:
-        scores = self._trees.predict(self._scaling.inputs(with_mean_properties(catalysts)))
-        chances = ndtr((scores - self._cut) / self._error)
-        return Forecast(chances, chances > 0.3, scores)
+        x = self._encoder(with_stand_ins(catalysts, self._tested))
+        chances, means, stds = np.empty((3, len(x)))
+        for start in range(0, len(x), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            beliefs, votes = self._processes.predict(x[rows]), self._trees.predict(x[rows])
+            chances[rows] = self._calibration.chances(_opinions(beliefs, votes))
+            means[rows], stds[rows] = self._blend(beliefs, votes), self._widening * beliefs.std
+        scores = self._centre + self._scale * means
+        return Forecast(chances, chances > self._threshold, scores, self._scale * stds)
+
+    def _blend(self, beliefs: Beliefs, votes: Floats) -> Floats:
+        return beliefs.mean + self._share_of_trees * (votes - beliefs.mean)
+
+
+def _opinions(beliefs: Beliefs, votes: Floats) -> Floats:
+    return np.column_stack([beliefs.mean, beliefs.probit, votes])
+
+
+def _best_share(missed: Floats, offered: Floats) -> float:
+    """How much of what the trees offer best makes up what the process missed."""
+    return float(np.clip(missed @ offered / (offered @ offered + 1e-12), 0, 1))
+
+
+def _renumbered(groups: Ints) -> Ints:
+    """From 0, in order of appearance. A lone group is split into rows, to have any to hold out."""
+    numbers = numbered(groups)
+    return numbers if numbers.any() else np.arange(len(groups))

@@ -3,15 +3,19 @@
 import numpy as np
 
 from sabatier.arrays import Bools, Floats, Ints
-from sabatier.models.classifiers.model import Training
 
 _FEWEST_OF_A_CLASS = 20
 
 
+def numbered(groups: Ints) -> Ints:
+    """The groups numbered from 0, in order of first appearance."""
+    _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]
+
+
 def hit_shares(hits: Bools, groups: Ints) -> tuple[Floats, Ints]:
     """Each group's share of hits, in order of first appearance, and each row's place among them."""
-    _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
-    places = np.argsort(np.argsort(first))[inverse]
+    places = numbered(groups)
     return np.bincount(places, hits) / np.bincount(places), places
 
 
@@ -26,12 +30,10 @@ def held_out_folds(hits: Bools, groups: Ints, count: int, seed: int) -> list[Boo
     return [held for held in folds if held.any() and len(np.unique(hits[~held])) == 2]
 
 
-def thinned(training: Training, most: int, seed: int) -> Training:
-    """A random sample of about `most` rows, in which a rare class is not lost."""
-    if len(training) <= most:
-        return training
+def sample_rows(hits: Bools, most: int, seed: int) -> Ints:
+    """About `most` rows at random, among which a rare class is not lost."""
     rng, kept = np.random.default_rng(seed), []
-    for rows in (np.flatnonzero(training.hits), np.flatnonzero(~training.hits)):
-        count = max(len(rows) * most // len(training), _FEWEST_OF_A_CLASS)
+    for rows in (np.flatnonzero(hits), np.flatnonzero(~hits)):
+        count = max(len(rows) * most // len(hits), _FEWEST_OF_A_CLASS)
         kept.append(rng.permutation(rows)[:count])
-    return training.take(np.sort(np.concatenate(kept)))
+    return np.sort(np.concatenate(kept))

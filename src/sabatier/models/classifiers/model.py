@@ -51,6 +51,8 @@ class Forecast:
     """Whether the model calls each row a hit."""
     scores: Floats | None = None
     """The expected result on the scale of `Training.scores`, from models that learn it."""
+    score_stds: Floats | None = None
+    """How far a measurement is likely to lie from it."""
 
 
 class Model(ABC):
