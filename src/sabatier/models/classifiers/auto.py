@@ -39,7 +39,7 @@ class Auto(SelfTuning):
         self._trees = BaggedTrees(x, y, groups, seed)
 
         beliefs, votes = self._processes.held_out, self._trees.held_out[rows]
-        self._calibration = Calibration(_opinions(beliefs, votes), hits[rows])
+        self._calibration = Calibration(_opinions(beliefs, votes), hits[rows], groups[rows])
         self._threshold = best_threshold(self._calibration.chances(_opinions(beliefs, votes)))
         self._share_of_trees = _best_share(y[rows] - beliefs.mean, votes - beliefs.mean)
         errors = (y[rows] - self._blend(beliefs, votes)) / beliefs.std

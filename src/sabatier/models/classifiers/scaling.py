@@ -33,7 +33,7 @@ class Scaling:
             if not catalysts.features[column].block:
                 fill[column] = np.median(values[known[:, column], column])
         filled = np.where(known, values, fill)
-        flags = (np.isin(values, (0, 1)) | ~known).all(axis=0)
+        flags = (np.isin(values, (0, 1)) | ~known).all(axis=0) & (values == 1).any(axis=0)
         fill[flags] = np.floor(fill[flags])
         centre = filled.mean(axis=0)
         scale = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), np.inf)
