@@ -29,6 +29,11 @@ class Feature:
     """The element, formula or category within the block."""
 
     @property
+    def column(self) -> str:
+        """The table's column, for a named part, a setting or a descriptor."""
+        return self.block or self.name
+
+    @property
     def absent(self) -> float:
         """Its value for a catalyst that does not mention it."""
         return 0.0 if self.block else np.nan

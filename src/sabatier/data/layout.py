@@ -59,6 +59,10 @@ class NameStyle:
     joiner: str = "-"
     filler: str = ""
     """The word for an unused slot, as in `Li-K-none/MgO`."""
+    order: tuple[str, ...] = ()
+    """Components in the order in which they are usually written."""
+    opaque: bool = False
+    """Names are labels such as `Cat-B`, each a category of its own."""
     split_formulas: bool = False
     """Names are mixed oxides or the like, read element by element."""
     oxygen: float = 0.0
@@ -84,5 +88,7 @@ class Layout:
     """The column that names the rows of a table of descriptors."""
     named_by_descriptors: bool = False
     """Composition and preparation do not tell the rows apart."""
+    supports: tuple[str, ...] = ()
+    """Those of the table. A name that is only one of them stands for the bare support."""
     spellings: dict[str, str] = field(default_factory=dict)
     """The user's spelling of a member, where it differs from ours."""

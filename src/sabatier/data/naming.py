@@ -38,7 +38,7 @@ def catalyst_names(
     }
     for column in sorted(range(len(features)), key=lambda c: feature_order(features[c])):
         feature, own = features[column], values[:, column]
-        label = labels[feature.block or feature.name]
+        label = labels[feature.column]
         if feature.block == COMPONENTS:
             _append(components, "-", feature, own, partial(_term, feature.member, amounts))
         elif feature.block == SUPPORTS:
@@ -68,7 +68,7 @@ def feature_order(feature: Feature) -> tuple[int, int, str, str, str]:
     return (
         _BLOCK_ORDER.get(feature.block, len(_BLOCK_ORDER)),
         _ROLE_ORDER[feature.role],
-        (feature.block or feature.name).casefold(),
+        feature.column.casefold(),
         feature.member,
         feature.name,
     )
@@ -76,9 +76,9 @@ def feature_order(feature: Feature) -> tuple[int, int, str, str, str]:
 
 def _labels(features: Sequence[Feature]) -> dict[str, str]:
     """Each column's word in a name: its header in lower case, without the unit if that is clear."""
-    headers = {feature.block or feature.name for feature in features}
+    headers = {feature.column for feature in features}
     short = {header: without_unit(header).casefold() for header in headers}
-    stems = [short[h] for h in {f.block or f.name for f in features if f.role in _IDENTITY}]
+    stems = [short[h] for h in {f.column for f in features if f.role in _IDENTITY}]
     return {h: short[h] if stems.count(short[h]) < 2 else h.casefold() for h in headers}
 
 

@@ -1,0 +1,1 @@
+"""Reading and writing the names of materials and catalysts."""

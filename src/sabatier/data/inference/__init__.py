@@ -1,0 +1,1 @@
+"""What each column is for, from its header and its contents."""

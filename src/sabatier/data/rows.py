@@ -1,0 +1,100 @@
+"""What each row is: a control, a gap, or a catalyst that is measured, pending or failed."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from sabatier.arrays import Bools
+from sabatier.data.chemistry.names import is_control
+from sabatier.data.dataset import Status
+from sabatier.data.findings import Findings, listed, quoted, rows_text
+from sabatier.data.inference.columns import composition_columns
+from sabatier.data.inference.vocabulary import Kind, header_kind
+from sabatier.data.layout import Layout
+from sabatier.data.results import FAILED, Results
+from sabatier.data.roles import Role
+from sabatier.data.table.columns import Column, Table
+
+
+def without_controls(
+    table: Table, roles: Mapping[str, Role], layout: Layout, findings: Findings
+) -> tuple[Table, tuple[int, ...]]:
+    """The rows that hold a catalyst, and the numbers of those that are controls."""
+    made_of = composition_columns(layout)
+    made_of += [v.column for v in layout.variables if v.role is Role.PART]
+    made_of = made_of or [v.column for v in layout.variables if v.role is not Role.CONDITION]
+    unnamed = _in_all(table, [table[name].blank for name in made_of])
+    targets = [table[name] for name, role in roles.items() if role is Role.TARGET]
+    tested = _in_any(table, [~target.blank for target in targets])
+    control = _controls(table, roles, layout, unnamed, findings)
+    if (lost := unnamed & tested & ~control).any():
+        findings.faults.append(
+            f"{rows_text(table.rows[lost])}, column {quoted(made_of[0])}: there is a result but no "
+            "catalyst. Fill it in, or write 'blank' for a control."
+        )
+    if (idle := unnamed & ~tested & ~control).any():
+        findings.notes.append(f"Left out {rows_text(table.rows[idle])}: there is no catalyst.")
+    return table.take(~control & ~unnamed), tuple(table.rows[control].tolist())
+
+
+def row_status(
+    table: Table, results: Results, roles: Mapping[str, Role], findings: Findings
+) -> tuple[Status, ...]:
+    conditions = [table[name] for name, role in roles.items() if role is Role.CONDITION]
+    zeros = _in_all(table, [column.numbers == 0 for column in conditions if column.numeric])
+    zeros &= (results.values == 0).all(axis=1)
+    remarks = [column for column in table if header_kind(column.name, lab=False) is Kind.NOTE]
+    marked = _in_any(table, [column.where(FAILED.fullmatch) for column in remarks])
+    partial = results.pending & np.isfinite(results.values).any(axis=1)
+    failed = results.failed | zeros | (marked & results.pending)
+    for rows, sentence in (
+        (zeros, "the result and every condition are 0, so it counts as failed"),
+        (marked & results.pending, "there is no result, and a note says that it failed"),
+        (
+            marked & ~failed,
+            "a note says that it failed. Its result is used until you write 'failed'",
+        ),
+        (partial & ~failed, "only some of the targets are filled in, so it counts as pending"),
+    ):
+        if rows.any():
+            findings.doubts.append(f"{rows_text(table.rows[rows])}: {sentence}.")
+    return tuple(
+        Status.FAILED if has_failed else Status.PENDING if waits else Status.MEASURED
+        for has_failed, waits in zip(failed, results.pending, strict=True)
+    )
+
+
+def _controls(
+    table: Table, roles: Mapping[str, Role], layout: Layout, unnamed: Bools, findings: Findings
+) -> Bools:
+    """Rows that say `Blank` or `empty reactor` in place of a catalyst, or hold no material."""
+    holders = [table[name] for name in composition_columns(layout) if name != layout.name]
+    names = {layout.name, layout.label, *(n for n, role in roles.items() if role is Role.CATALYST)}
+    others = [table[name] for name, role in roles.items() if role in (Role.ID, Role.IGNORED)]
+    marks = [(table[name], table[name].where(is_control)) for name in sorted(names - {""})]
+    # In one slot among filled ones, `empty` or `blank` only marks it as unused.
+    vacant = _in_all(table, [_vacant(column) | column.where(is_control) for column in holders])
+    marks += [(table[s.column], table[s.column].where(is_control) & vacant) for s in layout.slots]
+    marks += [(column, column.where(is_control) & unnamed) for column in others]
+    control = _in_any(table, [rows for _, rows in marks])
+    if not any(variable.role is Role.PART for variable in layout.variables):
+        made_of = [table[name] for name in composition_columns(layout)]
+        control |= _in_all(table, map(_vacant, made_of)) & ~unnamed
+    if control.any():
+        said = dict.fromkeys(text for column, rows in marks for text in column.texts[rows])
+        texts = listed(map(quoted, said), 10) or "no component"
+        findings.notes.append(f"Left out {rows_text(table.rows[control])}: a control ({texts}).")
+    return control
+
+
+def _vacant(column: Column) -> Bools:
+    return column.empty | (column.numbers == 0)
+
+
+def _in_all(table: Table, masks: Iterable[Bools]) -> Bools:
+    """False throughout if there are no masks."""
+    return np.all(list(masks) or [np.zeros(len(table))], axis=0)
+
+
+def _in_any(table: Table, masks: Iterable[Bools]) -> Bools:
+    return np.any([np.zeros(len(table)), *masks], axis=0)

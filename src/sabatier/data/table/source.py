@@ -1,0 +1,228 @@
+"""From a file or a DataFrame to a Table: the right sheet, its header, and its rows of data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sabatier.data import limits
+from sabatier.data.findings import Findings, listed, quoted, rows_text
+from sabatier.data.settings import TableSettings
+from sabatier.data.table.columns import Column, Table
+from sabatier.data.table.grid import Cell, Grid, frame_grid, text_grid
+from sabatier.data.table.header import SEARCHED_ROWS, Header, find_header
+from sabatier.data.table.lookup import matching
+from sabatier.data.table.numbers import is_number
+from sabatier.errors import InputError, LimitError
+
+Source = pd.DataFrame | str | PathLike[str]
+Rows = dict[int, list[Cell]]
+"""Rows that are not blank and are equally long, by their number in the sheet."""
+_WORKBOOKS = (".xlsx", ".xlsm", ".xltx")
+_OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz", ".pdf")
+_SUMMARY = re.compile(
+    r"((grand |sub-?)?totals?|sum|mean|average|avg|median|min(imum)?|max(imum)?|count|best"
+    r"|st(d|andard)?\.? ?(dev(iation)?|error)|std|sd|summary)( of .*| values?| ?\(.*\))?[.:]?",
+    re.I,
+)
+_REMARK = re.compile(r"[*†‡#].*|(notes?|sources?|n\.?b\.?|comments?)\b.*|(\S+ ){5,}.*|.*: .*", re.I)
+
+
+def read_frame(source: Source, settings: TableSettings) -> pd.DataFrame:
+    """The cells under their headers as written, with numbers parsed and no roles given."""
+    findings = Findings()
+    table = read_table(source, settings, findings)
+    for column in table:
+        if column.numeric:
+            column.checked_numbers(findings)
+    findings.finish()
+    return table.frame().set_index(pd.Index(table.rows, name="row"))
+
+
+def read_table(
+    source: Source, settings: TableSettings, findings: Findings, expected: Sequence[str] = ()
+) -> Table:
+    """The targets, or else the `expected` columns, help to find the sheet and its header."""
+    wanted = [target.column for target in settings.all_targets] or expected[:10]
+    if isinstance(source, pd.DataFrame):
+        grid = frame_grid(source)
+        if settings.columns:
+            grid.rows[0] = []
+    else:
+        grid = _file_grid(Path(source), settings, wanted)
+    rows, offset = _trimmed(grid)
+    if not rows:
+        raise InputError(f"{grid.name} is empty. It needs a header row, then a row a catalyst.")
+    header = _header(grid, rows, settings, wanted, isinstance(source, pd.DataFrame))
+    head, body = list(rows.values())[: header.end], dict(list(rows.items())[header.end :])
+    body = _without_asides(body, head, findings)
+    _check_overflow(grid, body, header, findings)
+    table = _table(header, body, offset)
+    mark = settings.decimal or _decimal_mark(table, grid.delimiter)
+    return replace(table, columns={c.name: replace(c, table_mark=mark) for c in table})
+
+
+def _file_grid(path: Path, settings: TableSettings, wanted: Sequence[str]) -> Grid:
+    if not path.is_file():
+        problem = "is a folder" if path.is_dir() else "does not exist"
+        raise InputError(f"{path} {problem}. Give the path of a CSV, TSV or Excel file.")
+    if path.stat().st_size > limits.FILE_BYTES:
+        raise LimitError(
+            f"{path.name} is larger than the limit of {limits.FILE_BYTES // 10**6} MB. "
+            "Keep only the rows and columns that you need, in a file of their own."
+        )
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise InputError(f"{path.suffix} files are not read. Save it as .xlsx or 'CSV UTF-8'.")
+    try:
+        if path.suffix.lower() in _WORKBOOKS:
+            return _sheet_grid(path, settings.sheet, wanted)
+        return text_grid(path)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read ({error.strerror}). Close it in other programs, "
+            "or work on a copy."
+        ) from error
+
+
+def _sheet_grid(path: Path, sheet: str | None, wanted: Sequence[str]) -> Grid:
+    from sabatier.data.table.workbook import open_sheets
+
+    with open_sheets(path) as (readers, names):
+        if sheet is not None:
+            names = matching(readers, sheet)
+            if len(names) != 1:
+                raise InputError(
+                    f"{path.name} has no sheet {quoted(sheet)}. "
+                    f"Give --sheet one of: {listed(map(quoted, readers))}."
+                )
+        if len(names) > 1:
+            ranks = {name: _promise(readers[name](SEARCHED_ROWS), wanted) for name in names}
+            names = [name for name in names if ranks[name] == max(ranks.values())]
+        if len(names) != 1:
+            raise InputError(
+                f"Several sheets of {path.name} could be the table: "
+                f"{listed(map(quoted, names or readers))}. Choose one with --sheet."
+            )
+        return readers[names[0]](None)
+
+
+def _promise(grid: Grid, wanted: Sequence[str]) -> tuple[bool, bool, bool]:
+    """How much a sheet looks like the table: it has the target, numbers, anything at all."""
+    rows = list(_trimmed(grid)[0].values())
+    header = find_header(rows, wanted) if rows else None
+    has_target = header is not None and any(matching(header.names, typed) for typed in wanted)
+    numbered = sum(any(map(is_number, row)) and len(set(row) - {""}) > 1 for row in rows)
+    return has_target, numbered > 1, bool(rows)
+
+
+def _trimmed(grid: Grid) -> tuple[Rows, int]:
+    """The rows that hold anything, and the count of empty columns to their left."""
+    rows = {number: row for number, row in enumerate(grid.rows, 1) if row.count("") < len(row)}
+    width = max(map(len, rows.values()), default=0)
+    rows = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
+    used = [c for c in range(width) if any(row[c] != "" for row in rows.values())] or [0]
+    return {number: row[used[0] : used[-1] + 1] for number, row in rows.items()}, used[0]
+
+
+def _header(
+    grid: Grid, rows: Rows, settings: TableSettings, wanted: Sequence[str], framed: bool
+) -> Header:
+    cells = list(rows.values())
+    width = len(cells[0])
+    if settings.columns:
+        if len(settings.columns) != width:
+            raise InputError(
+                f"--columns gives {len(settings.columns)} names, and the table has {width} "
+                "columns. Give one name for each, in order."
+            )
+        # A file that has a header after all loses it, or it would pass for a catalyst.
+        numeric = any(is_number(cell) for row in cells[:SEARCHED_ROWS] for cell in row)
+        start = next(p for p, row in enumerate(cells) if not numeric or any(map(is_number, row)))
+        skipped = find_header(cells, ()) if start else None
+        names = [" ".join(name.split()) for name in settings.columns]
+        return Header(names, [""] * width, skipped.end if skipped else 0)
+    header = find_header(cells, wanted)
+    if header is None and framed:
+        return Header([str(name) for name in cells[0]], [""] * width, 1)
+    if header is None:
+        raise InputError(
+            f"{grid.name} has no header row: row {next(iter(rows))} already holds data. "
+            f"Add one, or name its {width} columns with --columns a,b,c."
+        )
+    return header
+
+
+def _without_asides(body: Rows, head: Sequence[list[Cell]], findings: Findings) -> Rows:
+    """Without repeated headers, summary rows and remarks."""
+    asides: dict[str, list[int]] = {}
+    for number, row in body.items():
+        first = next(cell for cell in row if cell != "")
+        if not isinstance(first, str):
+            continue
+        if row in head:
+            asides.setdefault("the header again", []).append(number)
+        elif _SUMMARY.fullmatch(first) and first not in ("SD", "Sd"):
+            asides.setdefault(f"a summary ({quoted(first)})", []).append(number)
+        elif len(row) > 1 and _REMARK.fullmatch(first) and set(row) <= {first, ""}:
+            asides.setdefault(f"a remark ({quoted(first)})", []).append(number)
+    for what, numbers in asides.items():
+        findings.notes.append(f"Left out {rows_text(numbers)}: {what}.")
+    dropped = {number for numbers in asides.values() for number in numbers}
+    return {number: row for number, row in body.items() if number not in dropped}
+
+
+def _check_overflow(grid: Grid, body: Rows, header: Header, findings: Findings) -> None:
+    """A delimiter inside a cell shifts the rest of its row under the wrong headers."""
+    if not grid.delimiter or not body or header.names[-1]:
+        return
+    width = max((len(row) for row in grid.rows[: min(body) - 1]), default=0)
+    long = [n for n in body if any(grid.rows[n - 1][width:])]
+    if long:
+        raise InputError(
+            f"{grid.name} has more cells than headers in {rows_text(long)}. Put quotation marks "
+            f"round cells that hold {grid.delimiter!r}, or give every column a header."
+        )
+
+
+def _table(header: Header, body: Rows, offset: int) -> Table:
+    rows = np.array(list(body), dtype=np.int64)
+    cells = list(zip(*body.values(), strict=True)) or [()] * len(header.names)
+    columns: dict[str, Column] = {}
+    spacers: dict[str, int] = {}
+    seen: Counter[str] = Counter()
+    for position, written in enumerate(header.names):
+        name = stem = written or f"column {_letter(position + offset)}"
+        while name in columns or name in spacers:
+            seen[stem] += 1
+            name = f"{stem} #{seen[stem] + 1}"
+        column = Column.of(name, header.contexts[position], cells[position], rows)
+        if written or not column.blank.all():
+            columns[name] = column
+        elif columns:
+            spacers[name] = len(columns) + len(spacers)
+    return Table(columns, rows, spacers)
+
+
+def _letter(position: int) -> str:
+    rest, last = divmod(position, 26)
+    return (_letter(rest - 1) if rest else "") + chr(ord("A") + last)
+
+
+def _decimal_mark(table: Table, delimiter: str) -> str:
+    """The mark that the table's numbers show, if they agree."""
+    marks = {mark for column in table if column.marks and column.numeric for mark in column.marks}
+    if any(isinstance(cell, float) and cell % 1 for column in table for cell in column.levels):
+        return ""  # Typed text says nothing sure about a workbook of real numbers.
+    if len(marks) == 1:
+        return marks.pop()
+    with_commas = any(
+        reading.ambiguous and "," in text
+        for column in table
+        for reading, text in zip(column.readings, column.level_texts, strict=True)
+    )
+    return "," if not marks and delimiter == ";" and with_commas else ""
