@@ -1,5 +1,6 @@
 """Headless Chromium, for the tests of the report and the dashboards."""
 
+import os
 import shutil
 
 import pytest
@@ -21,7 +22,8 @@ _QUIET = [
 def browser():
     executable = shutil.which("chromium")
     if executable is None:
-        pytest.skip("Chromium is not installed: no `chromium` on the PATH")
+        stop = pytest.fail if os.environ.get("SABATIER_REQUIRE_BROWSER") else pytest.skip
+        stop("Chromium is not installed: no `chromium` on the PATH")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=executable, args=_QUIET)
         yield chromium

@@ -27,6 +27,8 @@ class Entry:
     licence: str
     study: dict[str, Any]
     """Its block under `studies:` in params.yaml."""
+    companions: tuple[str, ...] = ()
+    """Studies that are added along with it."""
     url: str = ""
     """Blank for a table that comes with Sabatier."""
 
@@ -36,7 +38,8 @@ def _entries() -> dict[str, Entry]:
     entries = {}
     for name, study in listing["studies"].items():
         folder, description = study.pop("source"), study.pop("description")
-        entries[name] = Entry(description, folder, study=study, **listing["sources"][folder])
+        source = {**listing["sources"][folder], "companions": tuple(study.pop("companions", ()))}
+        entries[name] = Entry(description, folder, study=study, **source)
     return entries
 
 

@@ -1,18 +1,28 @@
-"""Fingerprints of the installed code, so that a result is never reused after its code changed."""
+"""The installed code: where it is, and fingerprints that tell when it has changed."""
 
 import hashlib
+import sysconfig
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
-_SCIENCE = ("data", "sisso", "models", "evaluate", "explain", "generate", "optimize")
+_SCIENCE = ("data", "sisso_search", "models", "evaluation", "explanation", "generation", "optimize")
 _LIBRARIES = ("botorch", "imbalanced-learn", "numpy", "optuna", "scikit-learn", "scipy", "torch")
+
+
+def script(name: str) -> Path:
+    """A dependency's command in this environment, which need not be on the path."""
+    return Path(sysconfig.get_path("scripts"), name)
 
 
 def source_digest(subpackage: str) -> str:
     hasher = hashlib.sha256()
-    files = (f for f in (PACKAGE / subpackage).rglob("*") if f.suffix in {".py", ".yaml", ".html"})
+    files = (
+        f
+        for f in (PACKAGE / subpackage).rglob("*")
+        if f.suffix in {".py", ".toml", ".html", ".css"}
+    )
     for file in sorted(files, key=Path.as_posix):
         hasher.update(file.relative_to(PACKAGE).as_posix().encode())
         hasher.update(file.read_text(encoding="utf-8").encode())

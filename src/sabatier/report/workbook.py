@@ -20,7 +20,8 @@ from openpyxl.writer.excel import ExcelWriter
 from sabatier.errors import StorageError
 from sabatier.execution.files import whole_file
 from sabatier.formats import FORMAT
-from sabatier.optimize.advice.results import COVERAGE, Suggestions
+from sabatier.optimize.advice.results import Suggestions
+from sabatier.optimize.calibration import COVERAGE
 
 _STAMP = f"sabatier-{FORMAT}"
 """The document property that holds a hash of the cells as they were written."""
@@ -84,6 +85,8 @@ def _workbook(suggestions: Suggestions) -> Workbook:
 def _for_reading(suggestions: Suggestions) -> pd.DataFrame:
     headings = {"name": "Catalyst", "conditions": "Conditions"}
     for position, target in enumerate(suggestions.targets):
+        if suggestions.yes_no and not position:
+            continue
         prefix = f"{target} " if position else ""
         headings[f"{prefix}mean"] = f"Predicted {target}"
         headings[f"{prefix}std"] = f"{prefix}Standard deviation"

@@ -6,12 +6,12 @@ from scipy.special import ndtr
 
 from sabatier.data.catalysts import COMPONENTS, Catalysts, Feature
 from sabatier.data.roles import Role
-from sabatier.evaluate.metrics import f1, roc_auc
+from sabatier.evaluation.metrics import f1, roc_auc
 from sabatier.models.classifiers.auto import Auto
 from sabatier.models.classifiers.blend.calibration import best_threshold
 from sabatier.models.classifiers.blend.processes import Posterior, propagate_expectations
 from sabatier.models.classifiers.model import Training
-from tests.evaluate.made import made
+from tests.evaluation.made import made
 
 
 def test_chances_and_error_bars_hold_on_new_catalysts():

@@ -12,15 +12,15 @@ from scipy.special import expit
 
 from sabatier.data.catalysts import COMPONENTS, Catalysts, Feature
 from sabatier.data.roles import Role
-from sabatier.evaluate.evaluation import evaluate, refit
-from sabatier.evaluate.fitting import inner_folds
-from sabatier.evaluate.settings import TrainSettings
-from sabatier.evaluate.variants import Variant
+from sabatier.evaluation.evaluate import evaluate, refit
+from sabatier.evaluation.fitting import inner_folds
+from sabatier.evaluation.settings import TrainSettings
+from sabatier.evaluation.variants import Variant
 from sabatier.models.classifiers.base import Classifier
 from sabatier.models.classifiers.model import Training
 from sabatier.models.classifiers.registry import MODELS, model_class
 from sabatier.models.classifiers.structures import Importances, KernelMachine, Linear, Network
-from tests.evaluate.made import ELEMENTS, made
+from tests.evaluation.made import ELEMENTS, made
 
 DATASET = made(150)
 every_model = pytest.mark.parametrize("name", MODELS)

@@ -3,7 +3,7 @@ import pytest
 
 from sabatier.data.catalysts import Catalysts
 from sabatier.models.classifiers.scaling import Scaling
-from tests.evaluate.made import FEATURES, made
+from tests.evaluation.made import FEATURES, made
 
 
 def test_flags_stay_and_numbers_are_filled_and_standardised():

@@ -5,17 +5,19 @@ prior. At these sizes automatic differentiation costs far more than the algebra 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from sabatier.arrays import Floats
 
 MIN_NOISE = 1e-4
-_LARGEST_LOG = 8.0
+_LARGEST_LOG = 20.0
+_REFUSED = 1e9
 
 Pullback = Callable[[Floats], Floats]
 """Maps the gradient in a Gram matrix to the gradient in the hyperparameters."""
@@ -56,10 +58,15 @@ def maximise_evidence(
 
     # Steps in units of each prior's width leave the search better conditioned.
     def loss(steps: Floats) -> tuple[float, Floats]:
-        value, gradient, _ = negative_log_evidence(covariance, mean + std * steps, y)
-        return value + steps @ steps / 2, gradient * std + steps
+        logs, penalty = mean + std * steps, steps @ steps / 2
+        with suppress(np.linalg.LinAlgError):
+            if logs.max() < _LARGEST_LOG:
+                value, gradient, _ = negative_log_evidence(covariance, logs, y)
+                return value + penalty, gradient * std + steps
+        return _REFUSED + penalty, steps
 
-    bounds = np.column_stack([lowest - mean, _LARGEST_LOG - mean]) / std[:, None]
+    # Given upper bounds too, L-BFGS-B would take its first step to a corner of the box.
+    bounds = Bounds((lowest - mean) / std, np.inf)
     options = {"ftol": tolerance, "maxiter": 200}
     found = minimize(loss, 0 * mean, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     logs = mean + std * found.x

@@ -6,9 +6,9 @@ import numpy as np
 
 from sabatier.arrays import Floats
 from sabatier.models.surrogates.problem import Problem, unit_columns
-from sabatier.sisso.model import SissoModel
-from sabatier.sisso.search import search
-from sabatier.sisso.settings import SissoSettings
+from sabatier.sisso_search.model import SissoModel
+from sabatier.sisso_search.search import search
+from sabatier.sisso_search.settings import SissoSettings
 
 PAPER = SissoSettings(rung=2, dimensions=3, keep=50, operators=("+", "-", "*", "exp", "log", "^2"))
 # The cost grows as the fourth power of the features. The paper offers 26.

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-COVERAGE = 0.9
-"""The share of results that an interval from `low` to `high` is meant to hold."""
-
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
     table: pd.DataFrame
     """One row a candidate, in the order given.
 
-    `name`; `conditions` (text, empty without any); `mean`, `std`, `low` and `high` of a new
+    `name`; `conditions` (text, empty without any); `mean`, `std`, `low` and `high` (90%) of a new
     measurement of the first target, on its own scale; `p_hit`; `far` (unlike anything measured);
     `untested` (text: members that no measured catalyst holds); `nearest` (the most alike measured
     catalyst). Each further target adds `<target> mean`, `std`, `low` and `high`. For a yes/no
@@ -41,4 +38,6 @@ class Suggestions:
     """How many candidates there were, exactly. It can exceed 64 bits."""
     searched: bool
     """Whether there were too many candidates to score each."""
+    yes_no: bool = False
+    """Whether the first target is yes or no, so that only `p_hit` is worth showing."""
     notes: tuple[str, ...] = ()

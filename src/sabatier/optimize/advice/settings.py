@@ -1,17 +1,15 @@
 """Settings of the next batch."""
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from sabatier.optimize.strategy import AUTO, check_strategy
-from sabatier.settings import Settings
+from sabatier.optimize.settings import StepSettings, StrategyName
+from sabatier.optimize.strategy import AUTO
 
 MAX_BATCH = 384
 
 
-class SuggestSettings(Settings):
+class SuggestSettings(StepSettings):
     n: int = Field(8, ge=1, le=MAX_BATCH)
     """How many experiments to suggest."""
-    strategy: str = AUTO
+    strategy: StrategyName = AUTO
     """`auto`, `random` or `SELECTOR:SURROGATE:ACQUISITION`, as in a replay."""
-
-    _known_strategy = field_validator("strategy")(check_strategy)

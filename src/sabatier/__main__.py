@@ -1,0 +1,5 @@
+import sys
+
+from sabatier.cli.main import main
+
+sys.exit(main())

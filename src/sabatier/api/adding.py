@@ -1,0 +1,45 @@
+"""`add`."""
+
+import logging
+import re
+import unicodedata
+from pathlib import Path
+
+from sabatier.api.job import study_values
+from sabatier.api.options import Options
+from sabatier.api.sources import Source, catalogue_study, find_source
+from sabatier.data.catalogue import CATALOGUE, fetch
+from sabatier.pipeline.reading import describe_reading
+from sabatier.pipeline.registering import add_study
+from sabatier.pipeline.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+def add(table: str, name: str | None, options: Options) -> str:
+    """Register a study in the workspace around the working directory, and say what was done."""
+    workspace = Workspace.here()
+    as_listed = not name and not options
+    if table in workspace.study_names and as_listed:
+        return f"The study `{table}` is in params.yaml already."
+    companions: tuple[str, ...] = ()
+    if table in CATALOGUE and not Path(table).is_file():
+        source = Source(table, fetch(table, workspace.root / "data"), catalogue_study(table))
+        companions = CATALOGUE[table].companions if as_listed else ()
+    else:
+        source = find_source(table)
+    name = name or _plain_name(source.title)
+    values = {key: value for key, value in study_values(source, options).items() if key != "file"}
+    assert isinstance(source.table, Path)
+    dataset, file = add_study(workspace, name, source.table, values)
+    log.info(describe_reading(dataset))
+    done = f"Added the study `{name}`, which reads {file}. `dvc repro` runs it."
+    return "\n".join([done, *(add(companion, None, {}) for companion in companions)])
+
+
+def _plain_name(title: str) -> str:
+    words = re.findall(
+        r"[a-z0-9_]+", re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", title.lower()))
+    )
+    name = "-".join(words)
+    return (name if name[:1].isalpha() else f"study-{name}").strip("-")[:64]

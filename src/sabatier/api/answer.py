@@ -1,0 +1,54 @@
+"""What the verbs return."""
+
+from collections.abc import Iterable
+from html import escape
+from textwrap import fill
+
+import pandas as pd
+
+_MOST_ROWS = 400
+_LONG_TEXT = ["reason", "nearest"]
+
+
+class Answer(pd.DataFrame):
+    """A DataFrame that shows its headline and notes. They are in `attrs`, with any other facts."""
+
+    @classmethod
+    def of(
+        cls, table: pd.DataFrame, headline: str, notes: Iterable[str], **facts: object
+    ) -> "Answer":
+        answer = cls(table.reset_index(drop=True))
+        answer.attrs = {"headline": headline, "notes": list(dict.fromkeys(notes)), **facts}
+        return answer
+
+    def __repr__(self) -> str:
+        if self.empty:
+            return str(self.attrs["headline"])
+        # Sentences would stretch the table past any terminal, so they go under their row.
+        shown = self.head(_MOST_ROWS)
+        cells = shown.drop(columns=_LONG_TEXT, errors="ignore").map(_cell)
+        filled = cells.loc[:, (cells != "").any()]
+        header, *rows = filled.to_string(index=False).splitlines()
+        if "reason" in shown:
+            indent = " " * 4
+            reasons = [
+                fill(text, 100, initial_indent=indent, subsequent_indent=indent)
+                for text in shown["reason"]
+            ]
+            rows = [f"{row}\n{reason}" for row, reason in zip(rows, reasons, strict=False)]
+        more = [f"and {len(self) - len(shown)} more rows"] if len(self) > len(shown) else []
+        return "\n".join([self.attrs["headline"], "", header, *rows, *more])
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.attrs["notes"])
+        rows = self.to_html(float_format=_cell, na_rep="", max_rows=_MOST_ROWS)
+        headline = escape(self.attrs["headline"]).replace("\n", "<br>")
+        return f"<p><strong>{headline}</strong></p>{rows}<ul>{notes}</ul>"
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float):
+        return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
+    return str(value)

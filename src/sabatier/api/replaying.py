@@ -1,0 +1,53 @@
+"""`replay`."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+import pandas as pd
+
+from sabatier.api.answer import Answer
+from sabatier.api.job import open_job
+from sabatier.api.options import Options, Table
+from sabatier.optimize import replay as replaying
+
+_MILESTONES = ("batches_to_best", "batches_to_half_top")
+
+
+def replay(
+    table: Table,
+    *,
+    strategies: Sequence[str] | str | None = None,
+    trials: int | None = None,
+    iterations: int | None = None,
+    oracle: bool | None = None,
+    **options: Unpack[Options],
+) -> Answer:
+    """Replay campaigns on a measured table: the mean batches that each strategy needs.
+
+    `attrs` holds `strategies` (the batches of each trial, None if not reached) and `curves`.
+    """
+    optimize = {
+        "strategies": [strategies] if isinstance(strategies, str) else strategies,
+        "trials": trials,
+        "iterations": iterations,
+        "oracle": oracle,
+    }
+    with open_job("replay", table, options, optimize=optimize) as job:
+        result = replaying.replay(
+            job.dataset, job.study.optimize, seed=job.study.seed, runner=job.runner
+        )
+        by_strategy = {
+            name: {
+                each: [None if pd.isna(n) else int(n) for n in rows[each]] for each in _MILESTONES
+            }
+            for name, rows in result.trials.groupby("strategy", sort=False)
+        }
+        columns = [f"{each}{part}" for each in _MILESTONES for part in ("", "_low", "_high")]
+        return job.answer(
+            result.summary[["strategy", *columns]],
+            f"Mean batches of {result.batch} to find the best row, and half of the best 5%. "
+            f"A trial that does not get there counts as {result.iterations + 1}.",
+            *result.notes,
+            strategies=by_strategy,
+            curves=result.curves.to_dict("records"),
+        )

@@ -1,0 +1,51 @@
+"""What TABLE can be: a DataFrame, a file, a study or a catalogue entry."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sabatier.api.options import Table
+from sabatier.data.catalogue import CATALOGUE, fetch
+from sabatier.errors import InputError
+from sabatier.execution.settings import ComputeSettings
+from sabatier.pipeline.workspace import Workspace
+
+_ABOUT_THE_TABLE = ("credit", "table", "space")
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    table: pd.DataFrame | Path
+    values: dict[str, Any] = field(default_factory=dict)
+    """The settings that come with it, as yet unchecked."""
+    compute: ComputeSettings = field(default_factory=ComputeSettings)
+
+
+def find_source(table: Table) -> Source:
+    if isinstance(table, pd.DataFrame):
+        return Source("Catalysts", table)
+    path, name = Path(table).expanduser(), str(table)
+    if path.is_file():
+        return Source(path.stem, path)
+    workspace = Workspace.around(Path.cwd())
+    studies = workspace.study_names if workspace else []
+    if workspace and name in studies:
+        values = workspace.study_values(name)
+        return Source(name, workspace.root / values["file"], values, workspace.compute)
+    if name in CATALOGUE:
+        import pooch
+
+        # The papers' long runs are for the pipeline; a command takes only how to read the table.
+        values = {k: v for k, v in catalogue_study(name).items() if k in _ABOUT_THE_TABLE}
+        return Source(name, fetch(name, pooch.os_cache("sabatier")), values)
+    raise InputError(
+        f"There is no file {path.resolve()}. Check its name and folder, "
+        f"or name a study: {', '.join(dict.fromkeys([*studies, *CATALOGUE]))}."
+    )
+
+
+def catalogue_study(name: str) -> dict[str, Any]:
+    return {"credit": CATALOGUE[name].credit, **CATALOGUE[name].study}

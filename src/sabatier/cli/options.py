@@ -1,0 +1,61 @@
+"""The options that commands on a table share."""
+
+import argparse
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from sabatier.api.options import Options
+
+
+def comma_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", metavar="TABLE", help="a file, or a study or catalogue name")
+    add = parser.add_argument_group("reading the table").add_argument
+    add("--target", metavar="COL", help="the column of results")
+    add("--minimize", action="store_true", default=None, help="lower is better")
+    add("--aim", type=float, metavar="X", help="closest to X is best")
+    add("--threshold", type=float, metavar="X", help="what a hit passes (default: the best fifth)")
+    add("--ignore", action="append", metavar="COL", help="leave a column out; repeatable")
+    add("--role", action="append", type=_role, metavar="COL=ROLE", help="set a role; repeatable")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--columns", type=comma_list, metavar="a,b", help="names for a file with no header")
+    add("--decimal", choices=[".", ","], help="the decimal mark, where 1,234 is ambiguous")
+    add("--space", metavar="FILE", help="YAML with a design space, targets or other settings")
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    add_reading_options(parser)
+    add = parser.add_argument_group("running").add_argument
+    add("--seed", type=int, metavar="N", help="default: 567")
+    add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
+    add("--scheduler", metavar="ADDRESS", help="run splits and trials on this Dask scheduler")
+    add("--out", metavar="DIR", help="keep results here, and resume from here if interrupted")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def add_batch_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-n", type=int, metavar="N", help="the size of the batch (default: 8)")
+    parser.add_argument("--candidates", metavar="FILE", help="choose from this list")
+
+
+def add_splits_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--splits", type=int, metavar="N", help="how many splits (default: 10)")
+
+
+def table_options(arguments: argparse.Namespace) -> "Options":
+    """The shared options that were given, as the keywords of a verb."""
+    from sabatier.api.options import Options
+
+    given = vars(arguments) | {"roles": dict(arguments.role or ()) or None}
+    names = Options.__annotations__
+    return cast(Options, {name: given[name] for name in names if given.get(name) is not None})
+
+
+def _role(text: str) -> tuple[str, str]:
+    column, equals, role = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write COL=ROLE, such as {text}=condition")
+    return column, role.strip().lower()

@@ -1,0 +1,111 @@
+"""Score models over repeated splits, and fit any of them again."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from optuna.distributions import distribution_to_json
+
+from sabatier.data.dataset import Dataset
+from sabatier.evaluation.fitting import fit, lean
+from sabatier.evaluation.metrics import METRICS, interval
+from sabatier.evaluation.one_split import Protocol, Task, run_split, tuned_classes
+from sabatier.evaluation.results import Evaluation
+from sabatier.evaluation.settings import TrainSettings
+from sabatier.evaluation.splits import split_seed
+from sabatier.evaluation.suitability import notes_on, require_classifiable
+from sabatier.evaluation.variants import Variant, with_group_flags
+from sabatier.evaluation.verdict import judge
+from sabatier.models.classifiers.model import Model, SelfTuning, Training
+from sabatier.models.classifiers.registry import model_class
+from sabatier.runner import IN_PROCESS, Runner
+from sabatier.settings import DEFAULT_SEED
+
+_NAIVE_MODELS = ("tree",)
+
+
+def evaluate(
+    dataset: Dataset,
+    settings: TrainSettings,
+    *,
+    seed: int = DEFAULT_SEED,
+    runner: Runner = IN_PROCESS,
+) -> Evaluation:
+    """The nested cross-validation of Semnani et al. (their Fig. 3), on the measured rows."""
+    measured = dataset.measured
+    require_classifiable(measured)
+    protocol = Protocol(measured, settings.test_share, settings.trials, settings.folds, seed)
+    plan, plan_notes = _plan(measured, settings)
+    splits = range(settings.splits)
+    tasks = [Task(split, variant, models) for variant, models in plan for split in splits]
+    outcomes = runner.map(run_split, protocol, tasks, "Training")
+    scores = _joined(outcome.scores for outcome in outcomes)
+    verdict = None
+    if settings.verdict:
+        main = scores[scores["variant"].isin([Variant.RESAMPLED, Variant.UNRESAMPLED])]
+        with lean():
+            verdict = judge(measured, main, [protocol.test_rows(s) for s in splits], seed)
+    tuned, resampled = tuned_classes(settings.models), bool(scores["resampling"].any())
+    return Evaluation(
+        seed=seed,
+        summary=_summary(scores, settings.test_share),
+        scores=scores,
+        predictions=_joined(outcome.predictions for outcome in outcomes),
+        chosen=_joined(outcome.chosen for outcome in outcomes),
+        trials=_joined(outcome.trials for outcome in outcomes),
+        distributions={
+            model: {name: distribution_to_json(values) for name, values in kind.space.items()}
+            for model, kind in tuned.items()
+        },
+        verdict=verdict,
+        notes=(*notes_on(protocol, resampled=resampled, tuned=bool(tuned)), *plan_notes),
+    )
+
+
+def refit(
+    dataset: Dataset, evaluation: Evaluation, model: str, variant: Variant, split: int
+) -> Model:
+    """The very model that was tested on that split, from its stored hyperparameters and seed."""
+    measured, variant = dataset.measured, Variant(variant)
+    rows = np.delete(np.arange(len(measured)), evaluation.test_rows(model, variant, split))
+    parameters = evaluation.parameters(model, variant, split)
+    seed = split_seed(evaluation.seed, split)
+    with lean(model):
+        return fit(model, Training.of(measured.take(rows)), variant, parameters, seed)
+
+
+def _plan(
+    measured: Dataset, settings: TrainSettings
+) -> tuple[list[tuple[Variant, tuple[str, ...]]], list[str]]:
+    """Which models to train in which variant, and a note on any that this table rules out."""
+    own = tuple(m for m in settings.models if issubclass(model_class(m), SelfTuning))
+    others = tuple(model for model in settings.models if model not in own)
+    plan, notes = [], []
+    if settings.resampling != "off":
+        plan.append((Variant.RESAMPLED, others))
+    if settings.resampling != "on":
+        plan.append((Variant.UNRESAMPLED, others))
+    plan.append((Variant.UNRESAMPLED, own))
+    if settings.ablations:
+        plan.append((Variant.NAIVE, _NAIVE_MODELS))
+        if with_group_flags(measured.catalysts).features == measured.catalysts.features:
+            notes.append("The table names no elements, so there are no periodic groups to flag.")
+        else:
+            plan += [(Variant.GROUP_FLAGS, others), (Variant.NAIVE_GROUP_FLAGS, _NAIVE_MODELS)]
+    return [(variant, models) for variant, models in plan if models], notes
+
+
+def _joined(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Empty tables are left out, as they would turn every column into objects."""
+    parts = list(tables)
+    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+
+
+def _summary(scores: pd.DataFrame, test_share: float) -> pd.DataFrame:
+    keys, rows = ["model", "variant", "resampling"], []
+    for key, table in scores.groupby(keys, sort=False):
+        for metric in METRICS:
+            values = table[metric].dropna()
+            reach = interval(values.to_numpy(), test_share)
+            rows.append((*key, metric, values.mean(), values.std(ddof=0), *reach))
+    return pd.DataFrame(rows, columns=[*keys, "metric", "mean", "std", "low", "high"])

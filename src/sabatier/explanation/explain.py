@@ -1,0 +1,106 @@
+"""Explain every trained model over its splits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sabatier.data.dataset import Dataset
+from sabatier.errors import NotApplicableError
+from sabatier.evaluation.results import Evaluation, Grade
+from sabatier.evaluation.variants import Variant
+from sabatier.explanation.agreement import agreement
+from sabatier.explanation.effects import aggregate, evidence
+from sabatier.explanation.one_split import EXAMPLE_COLUMNS, Reading, Task, Trained, read_split
+from sabatier.explanation.pairs import COLUMNS, find_pairs
+from sabatier.explanation.results import Explanation, ModelExplanation
+from sabatier.explanation.settings import ExplainSettings
+from sabatier.models.classifiers.registry import AUTO
+from sabatier.runner import IN_PROCESS, Runner
+from sabatier.settings import DEFAULT_SEED
+
+_MOST_CORRELATED_FEATURES = 64
+_FEWEST_SPLITS_FOR_STABILITY = 5
+
+
+def explain(
+    dataset: Dataset,
+    evaluation: Evaluation,
+    settings: ExplainSettings,
+    *,
+    seed: int = DEFAULT_SEED,
+    runner: Runner = IN_PROCESS,
+) -> Explanation:
+    measured = dataset.measured
+    main = [(model, evaluation.variants(model)[0]) for model in evaluation.models]
+    flagged = [
+        (m, Variant.GROUP_FLAGS) for m, _ in main if Variant.GROUP_FLAGS in evaluation.variants(m)
+    ]
+    keys = (*main, *flagged)
+    views = {v: replace(measured, catalysts=v.view(measured.catalysts)) for _, v in keys}
+    facts = {variant: evidence(view) for variant, view in views.items()}
+    leading = _leading(evaluation, main)
+    if facts[leading[1]].empty:
+        raise NotApplicableError("Every measured row has the same features: nothing to explain.")
+
+    splits = min(settings.splits or evaluation.splits, evaluation.splits)
+    # The tuning history is large, and a refit has no use for it.
+    trained = Trained(measured, replace(evaluation, trials=evaluation.trials[:0]), leading, seed)
+    read = runner.map(read_split, trained, [Task(s, keys) for s in range(splits)], "Explaining")
+
+    def gathered(key: tuple[str, Variant], readings: Sequence[Reading]) -> ModelExplanation:
+        return _gathered(*key, readings, views[key[1]].catalysts.feature_names, facts[key[1]])
+
+    models = tuple(gathered(key, [r.models[i] for r in read]) for i, key in enumerate(keys))
+    compared = models[: len(main)]
+    return Explanation(
+        leading=gathered(leading, [readings.leading for readings in read]),
+        models=models,
+        pairs=find_pairs(measured, seed) if settings.pairs else pd.DataFrame(columns=COLUMNS),
+        agreement=agreement(
+            {m.model: m.absolute for m in compared},
+            {m.model: m.signed for m in compared if m.signed is not None},
+        ),
+        correlations=_correlations(views[models[-1].variant], models[-1]),
+        notes=_notes(evaluation, splits),
+    )
+
+
+def _leading(evaluation: Evaluation, main: list[tuple[str, Variant]]) -> tuple[str, Variant]:
+    areas = evaluation.scores.groupby(["model", "variant"])["roc_auc"].mean().fillna(0)
+    return max(main, key=lambda key: (key[0] == AUTO, areas[key]))
+
+
+def _gathered(
+    model: str,
+    variant: Variant,
+    readings: Sequence[Reading],
+    features: list[str],
+    facts: pd.DataFrame,
+) -> ModelExplanation:
+    first = readings[0]
+    signed = None if first.signed is None else np.array([r.signed for r in readings], dtype=float)
+    absolute = np.array([reading.absolute for reading in readings], dtype=float)
+    effects = aggregate(facts, features, signed, absolute)
+    examples = pd.DataFrame(columns=EXAMPLE_COLUMNS) if first.examples is None else first.examples
+    return ModelExplanation(
+        model, variant, first.method, tuple(features), signed, absolute, effects, examples
+    )
+
+
+def _correlations(measured: Dataset, explained: ModelExplanation) -> pd.DataFrame:
+    table = pd.DataFrame(measured.catalysts.values, columns=measured.catalysts.feature_names)
+    weightiest = table.columns.isin(explained.effects["feature"][:_MOST_CORRELATED_FEATURES])
+    return table.loc[:, weightiest].corr().reset_index(drop=True)
+
+
+def _notes(evaluation: Evaluation, splits: int) -> tuple[str, ...]:
+    notes = []
+    if evaluation.verdict and evaluation.verdict.grade is Grade.NONE:
+        notes.append("The model cannot be told from luck, so its effects may be luck too.")
+    if splits < _FEWEST_SPLITS_FOR_STABILITY:
+        notes.append(
+            f"Stability says little with fewer than {_FEWEST_SPLITS_FOR_STABILITY} splits."
+        )
+    return tuple(notes)

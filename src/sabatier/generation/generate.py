@@ -1,0 +1,169 @@
+"""Draw catalysts from a model's relevances, and grade them (Semnani et al., section 3.6)."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sabatier.arrays import Ints
+from sabatier.data.catalysts import Catalysts, concatenate
+from sabatier.data.dataset import Dataset
+from sabatier.data.space.design import design_space
+from sabatier.data.space.settings import SpaceSettings
+from sabatier.errors import InputError, NotApplicableError
+from sabatier.evaluation.results import Evaluation
+from sabatier.explanation.results import Explanation
+from sabatier.generation.grading import Jury, record, vote
+from sabatier.generation.sampling import Sampler
+from sabatier.generation.settings import GenerateSettings, Relevance
+from sabatier.runner import IN_PROCESS, Runner
+from sabatier.settings import DEFAULT_SEED
+
+BETA_SERIES = ((10.0, 1.0), (20.0, 2.0), (40.0, 4.0), (80.0, 8.0))
+_MOST_SERIES_DRAWS = 1000
+_PAPER_SIGNED, _PAPER_UNSIGNED = "mlp", "xgboost"
+
+
+@dataclass(frozen=True, eq=False)
+class Generation:
+    model: str
+    relevance: str
+    beta: tuple[float, float]
+    candidates: pd.DataFrame
+    """One row for each distinct draw, likeliest hit first: `name`, `p_hit` (from the model that
+    drew it), `p_hit_others` (NaN if no other was trained), `draws`, `tested` (it is in the table
+    already) and `measured` (its result, or NaN)."""
+    predicted_hit_fraction: float
+    """The share of all draws that the model itself calls hits."""
+    series: pd.DataFrame
+    """Table 3, after a first row for the draws above. `model`, `relevance`, `beta_elements`,
+    `beta_supports`, `draws`, `distinct`, `measured_draws`; then the share of hits by the model
+    itself (`own`), by the `others` and as `measured`, each also over distinct draws (`_distinct`).
+    """
+    hit_share: float
+    """The share of hits in the table, which the draws have to beat."""
+    notes: tuple[str, ...] = ()
+
+
+class _Recipe(NamedTuple):
+    model: str
+    relevance: Relevance
+    beta_elements: float
+    beta_supports: float
+    draws: int
+
+
+def generate(
+    dataset: Dataset,
+    evaluation: Evaluation,
+    explanation: Explanation,
+    space: SpaceSettings | None,
+    settings: GenerateSettings,
+    *,
+    seed: int = DEFAULT_SEED,
+    runner: Runner = IN_PROCESS,
+) -> Generation:
+    require_generable(dataset)
+    measured, designed = dataset.measured, design_space(dataset, space)
+    recipes = _recipes(explanation, settings)
+
+    def draw(recipe: _Recipe) -> Catalysts:
+        explained = explanation.of(recipe.model)
+        splits = explained.relevances if recipe.relevance == "signed" else explained.absolute
+        means = dict(zip(explained.features, splits.mean(axis=0), strict=True))
+        beta, rng = (recipe.beta_elements, recipe.beta_supports), np.random.default_rng(seed)
+        return Sampler(designed, measured.catalysts, means).draw(recipe.draws, beta, rng)
+
+    drawn = concatenate(*map(draw, recipes))
+    _, firsts, places = np.unique(drawn.experiments, return_index=True, return_inverse=True)
+    distinct = drawn.take(firsts)
+    jury = Jury(measured, replace(evaluation, trials=evaluation.trials[:0]), distinct)
+    votes = runner.map(vote, jury, range(min(settings.graders, evaluation.splits)), "Grading")
+    chances = np.mean([split.chances for split in votes], axis=0)
+    calls = np.mean([split.calls for split in votes], axis=0)
+    known = record(dataset, distinct).assign(name=distinct.experiments)
+
+    def graded(recipe: _Recipe, own_places: Ints) -> pd.DataFrame:
+        own = np.array(evaluation.models) == recipe.model
+        table = known.assign(
+            p_hit=chances[own][0],
+            p_hit_others=pd.DataFrame(chances[~own]).mean(),
+            own=calls[own][0],
+            others=pd.DataFrame(calls[~own]).mean(),
+            draws=np.bincount(own_places, minlength=len(known)),
+        )
+        return table[table["draws"] > 0]
+
+    ends = np.cumsum([recipe.draws for recipe in recipes])[:-1]
+    tables = list(map(graded, recipes, np.split(places, ends)))
+    series = pd.DataFrame(map(_grades, recipes, tables))
+    candidates = tables[0].sort_values(
+        ["p_hit", "name"], ascending=[False, True], ignore_index=True
+    )
+    return Generation(
+        model=recipes[0].model,
+        relevance=recipes[0].relevance,
+        beta=(recipes[0].beta_elements, recipes[0].beta_supports),
+        candidates=candidates[["name", "p_hit", "p_hit_others", "draws", "tested", "measured"]],
+        predicted_hit_fraction=float(series.at[0, "own"]),
+        series=series,
+        hit_share=float(measured.goal.hits(measured.values).mean()),
+        notes=_notes(recipes[0], candidates),
+    )
+
+
+def require_generable(dataset: Dataset) -> None:
+    """Cheap, so that a caller can ask before it trains anything."""
+    if dataset.rests_on_descriptors:
+        raise NotApplicableError(
+            "The table rests on descriptors given row by row, so new catalysts cannot be drawn."
+        )
+    if not dataset.catalysts.blocks:
+        raise NotApplicableError("The table names no components, supports or parts to draw from.")
+
+
+def _recipes(explanation: Explanation, settings: GenerateSettings) -> list[_Recipe]:
+    """The draws that were asked for, then those of Table 3."""
+    trained = {explained.model for explained in explanation.models}
+    default = _PAPER_SIGNED if _PAPER_SIGNED in trained else explanation.leading.model
+    model = settings.model or default
+    kinds: list[Relevance] = ["absolute"]
+    if explanation.of(model).signed is not None:
+        kinds.insert(0, "signed")
+    elif settings.relevance == "signed":
+        raise InputError(
+            f"The importances of {model} have no sign. Ask for absolute relevances, or for a "
+            "model that has signed ones: mlp, svm, logistic or auto."
+        )
+    recipes = [_Recipe(model, settings.relevance or kinds[0], *settings.beta, settings.draws)]
+    if settings.series:
+        sources = [(model, kind) for kind in kinds]
+        if _PAPER_UNSIGNED in trained - {model}:
+            sources.append((_PAPER_UNSIGNED, "absolute"))
+        draws = min(settings.draws, _MOST_SERIES_DRAWS)
+        recipes += [_Recipe(*source, *beta, draws) for source in sources for beta in BETA_SERIES]
+    return recipes
+
+
+def _grades(recipe: _Recipe, table: pd.DataFrame) -> dict[str, object]:
+    shares = table[["own", "others", "hit"]].rename(columns={"hit": "measured"})
+    with_repeats = shares.loc[shares.index.repeat(table["draws"])]
+    return {
+        **recipe._asdict(),
+        "distinct": len(table),
+        "measured_draws": int(with_repeats["measured"].count()),
+        **with_repeats.mean(),
+        **shares.mean().add_suffix("_distinct"),
+    }
+
+
+def _notes(recipe: _Recipe, candidates: pd.DataFrame) -> tuple[str, ...]:
+    notes = []
+    if recipe.relevance == "absolute":
+        notes.append("Absolute relevances favour what harms as much as what helps.")
+    if candidates["tested"].all():
+        notes.append("Every catalyst drawn is in the table already.")
+    elif candidates["p_hit_others"].isna().all():
+        notes.append("The model grades its own draws; train a second one for a second opinion.")
+    return tuple(notes)

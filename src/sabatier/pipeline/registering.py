@@ -1,0 +1,75 @@
+"""Adds a study to a workspace's `params.yaml`."""
+
+import filecmp
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from sabatier.data.dataset import Dataset
+from sabatier.data.read import read_dataset
+from sabatier.errors import InputError
+from sabatier.execution.files import whole_file
+from sabatier.pipeline.checking import checked
+from sabatier.pipeline.scaffold import run_dvc
+from sabatier.pipeline.study import Study
+from sabatier.pipeline.workspace import PARAMS, Workspace, require_study_name
+
+
+def add_study(
+    workspace: Workspace, name: str, source: Path, values: Mapping[str, Any]
+) -> tuple[Dataset, Path]:
+    """Register a table that reads without error. Adding the same study again changes nothing."""
+    require_study_name(name)
+    with workspace.lock("params", "adding a study"):
+        dataset = read_dataset(source, checked(Study, values).table)
+        table = _place_for(workspace, source.resolve())
+        entry = {"file": table.relative_to(workspace.root).as_posix(), **values}
+        known = {study.lower(): study for study in workspace.study_names}.get(name.lower())
+        if known and workspace.params["studies"][known] != entry:
+            raise InputError(
+                f"{PARAMS} has a study `{known}` already, with other settings. "
+                "Edit it there, or give this one another --name."
+            )
+        if not table.exists():
+            with whole_file(table) as draft:
+                shutil.copyfile(source, draft)
+        _version(workspace, table)
+        if not known:
+            _write_entry(workspace.root / PARAMS, name, entry)
+    return dataset, table
+
+
+def _place_for(workspace: Workspace, source: Path) -> Path:
+    if source.is_relative_to(workspace.root):
+        return source
+    copy = workspace.root / "data" / source.name
+    if copy.exists() and not filecmp.cmp(source, copy, shallow=False):
+        raise InputError(
+            f"{copy} exists and differs from {source}. Replace it yourself, or rename one of them."
+        )
+    return copy
+
+
+def _version(workspace: Workspace, table: Path) -> None:
+    """Hand the table to DVC, unless git or DVC has it."""
+    if table.with_name(f"{table.name}.dvc").exists():
+        return
+    if shutil.which("git"):
+        query = ["git", "ls-files", "--error-unmatch", str(table)]
+        if subprocess.run(query, cwd=workspace.root, capture_output=True).returncode == 0:
+            return
+    run_dvc(workspace.root, "add", str(table))
+
+
+def _write_entry(params: Path, name: str, entry: Mapping[str, Any]) -> None:
+    yaml = YAML()  # Round trip, to keep the user's comments and order.
+    yaml.default_flow_style, yaml.width = None, 100
+    content = yaml.load(params)
+    content["studies"] = content.get("studies") or {}
+    content["studies"][name] = entry
+    with whole_file(params) as draft:
+        yaml.dump(content, draft)

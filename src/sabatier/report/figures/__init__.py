@@ -1,0 +1,1 @@
+"""Figures: plain values in, SVG text out."""

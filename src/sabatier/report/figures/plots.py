@@ -1,0 +1,122 @@
+"""Points and curves over results."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sabatier.arrays import Bools, Floats
+from sabatier.report.style import BLUE, GREY, INK, ORANGE, PANEL, SERIES, WIDE, short, to_svg
+
+_MOST_POINTS = 1500
+_LONGEST_TITLE = 48
+_GOLDEN_RATIO = 0.618
+
+
+def against_measured(
+    measured: Floats,
+    predicted: Floats,
+    hits: Bools,
+    odd: Bools,
+    labels: tuple[str, str],
+    *,
+    parity: bool,
+) -> str:
+    """With `parity`, both axes are on one scale."""
+
+    def draw(axes: Axes) -> None:
+        _hits_and_misses(axes, measured, predicted, hits)
+        _ring(axes, measured[odd], predicted[odd])
+        if parity:
+            ends = [pick(np.concatenate([measured, predicted])) for pick in (np.min, np.max)]
+            axes.plot(ends, ends, color=INK, linewidth=0.8, linestyle="--")
+        _label(axes, *labels)
+
+    return to_svg(draw, 1.15 * PANEL, 4)
+
+
+def chances_by_outcome(chances: Floats, hits: Bools, odd: Bools) -> str:
+    heights = hits + 0.6 * (np.arange(len(hits)) * _GOLDEN_RATIO % 1 - 0.5)  # An even scatter.
+
+    def draw(axes: Axes) -> None:
+        _hits_and_misses(axes, 100 * chances, heights, hits)
+        _ring(axes, 100 * chances[odd], heights[odd])
+        axes.set_yticks([0, 1], ["Miss", "Hit"])
+        axes.set_xlim(-3, 103)
+        _label(axes, "Predicted chance of a hit (%)", "Measured")
+
+    return to_svg(draw, 1.15 * PANEL, 2.8)
+
+
+def running(values: Floats | None, record: Floats, hits: Bools, labels: tuple[str, str]) -> str:
+    """A record as it grows, and the results behind it. `labels` names the axis and the record."""
+    order = np.arange(1.0, len(record) + 1)
+    steps = np.append(np.diff(record[:-1], prepend=np.nan) != 0, True)
+
+    def draw(axes: Axes) -> None:
+        if values is not None:
+            _hits_and_misses(axes, order, values, hits)
+        axes.step(order[steps], record[steps], where="post", color=ORANGE, label=labels[1])
+        axes.locator_params(axis="x", integer=True)
+        _label(axes, "Measurement, in the table's order", labels[0])
+
+    return to_svg(draw, WIDE, 2.9)
+
+
+def pareto(points: pd.DataFrame, labels: tuple[str, str]) -> str:
+    """`points` has the columns `x`, `y` and `kind`."""
+    kinds = {
+        "measured": ("Measured", GREY, "o", 3.5),
+        "front": ("Best trade-offs", BLUE, "D", 5),
+        "suggested": ("Next batch", ORANGE, "^", 6.5),
+    }
+
+    def draw(axes: Axes) -> None:
+        for kind, (label, colour, marker, size) in kinds.items():
+            own = points[points["kind"] == kind]
+            own = own.iloc[:: 1 + len(own) // _MOST_POINTS]
+            axes.plot(own["x"], own["y"], marker, color=colour, ms=size, mew=0, label=label)
+        _label(axes, *labels)
+
+    return to_svg(draw, height=3.7)
+
+
+def learning_curves(curves: Mapping[str, pd.DataFrame], label: str) -> str:
+    """Each curve has the columns `iteration`, `measured`, `mean`, `low` and `high`."""
+
+    def draw(axes: Axes) -> None:
+        styles = zip(cycle(SERIES), cycle(("-", "--", "-.", ":")))
+        for (name, curve), (colour, dashes) in zip(curves.items(), styles, strict=False):
+            batches = curve["iteration"]
+            axes.fill_between(batches, curve["low"], curve["high"], color=colour, alpha=0.12, lw=0)
+            axes.plot(batches, curve["mean"], dashes, color=colour, linewidth=1.6, label=name)
+        marked = curve.iloc[:: max(1, len(curve) // 4)]
+        sizes = [
+            f"{batch}\n({rows:.0f})"
+            for batch, rows in marked[["iteration", "measured"]].itertuples(index=False)
+        ]
+        axes.set_xticks(marked["iteration"], sizes)
+        _label(axes, "Batch (rows measured)", label, legend_columns=2)
+
+    return to_svg(draw, height=3.6)
+
+
+def _hits_and_misses(axes: Axes, x: Floats, y: Floats, hits: Bools) -> None:
+    every = 1 + len(x) // _MOST_POINTS
+    size = 4.5 if len(x) < _MOST_POINTS / 3 else 3
+    for own, label, colour, marker in ((~hits, "Miss", GREY, "o"), (hits, "Hit", BLUE, "D")):
+        shown = np.flatnonzero(own)[::every]
+        axes.plot(x[shown], y[shown], marker, color=colour, ms=size, mew=0, alpha=0.8, label=label)
+
+
+def _ring(axes: Axes, x: Floats, y: Floats) -> None:
+    if len(x):
+        axes.plot(x, y, "o", mfc="none", mec=ORANGE, ms=10, mew=1.3, label="Surprising")
+
+
+def _label(axes: Axes, x: str, y: str, legend_columns: int = 3) -> None:
+    axes.set(xlabel=short(x, _LONGEST_TITLE), ylabel=short(y, 36))
+    axes.grid()
+    axes.legend(ncols=legend_columns, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.2)

@@ -1,0 +1,30 @@
+"""All that a report can show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sabatier.data.dataset import Dataset
+from sabatier.evaluation.results import Evaluation
+from sabatier.explanation.results import Explanation
+from sabatier.generation.generate import Generation
+from sabatier.optimize.advice.results import Suggestions
+from sabatier.optimize.replay import Replay
+from sabatier.optimize.selection import Selection
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """A part that is None is left out of the page."""
+
+    title: str
+    dataset: Dataset
+    evaluation: Evaluation | None = None
+    explanation: Explanation | None = None
+    generation: Generation | None = None
+    selection: Selection | None = None
+    replay: Replay | None = None
+    suggestions: Suggestions | None = None
+    credit: str = ""
+    """Where the table comes from."""
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    """Why a part is missing, by the part's name. The page tells of `evaluation`, `suggestions`."""

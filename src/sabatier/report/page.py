@@ -1,0 +1,63 @@
+"""One self-contained HTML page, and its figures as files for a paper."""
+
+import re
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from sabatier.report.blocks import Figures
+from sabatier.report.findings import Findings
+from sabatier.report.sections.batch import next_batch
+from sabatier.report.sections.campaigns import campaigns
+from sabatier.report.sections.drawn import drawn_catalysts
+from sabatier.report.sections.effects import effects, pairs
+from sabatier.report.sections.headline import headline
+from sabatier.report.sections.predictions import predictions, surprises
+from sabatier.report.sections.progress import progress, trade_offs
+from sabatier.report.sections.reading import reading
+from sabatier.report.sections.relevances import relevances
+from sabatier.report.sections.scores import scores
+from sabatier.report.sections.selectors import selectors
+
+_FOR_THE_BENCH = (next_batch, effects, pairs, predictions, surprises, trade_offs, progress, reading)
+_IN_DETAIL = (scores, relevances, drawn_catalysts, selectors, campaigns)
+
+
+@dataclass(frozen=True)
+class Report:
+    html: str
+    figures: dict[str, str]
+    """SVG texts by names that are safe as file names."""
+
+
+def render(findings: Findings) -> Report:
+    """The same findings give the same bytes."""
+    main, detail = (
+        [section for part in parts if (section := part(findings))]
+        for parts in (_FOR_THE_BENCH, _IN_DETAIL)
+    )
+    environment = Environment(
+        loader=PackageLoader("sabatier.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(inline=_inline, kind=lambda block: type(block).__name__)
+    html = environment.get_template("page.html").render(
+        title=findings.title, headline=headline(findings), main=main, detail=detail
+    )
+    blocks = [block for section in (*main, *detail) for block in section.blocks]
+    figures = [figure for block in blocks if isinstance(block, Figures) for figure in block.figures]
+    return Report(html, {figure.name: figure.svg for figure in figures})
+
+
+def _inline(svg: str, name: str) -> Markup:
+    """Matplotlib has escaped the text. Its ids repeat between figures, which one page forbids."""
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+
+    def renamed(tag: re.Match[str]) -> str:
+        return re.sub(r'( id="|href="#|url\(#)', rf"\1{name}-", tag[0])
+
+    return Markup(re.sub(r"<(?:path|use|g|clipPath) [^>]*>", renamed, svg))

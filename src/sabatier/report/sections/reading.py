@@ -1,0 +1,45 @@
+"""How the table was read, for the user to check."""
+
+from sabatier.data.roles import Role
+from sabatier.report.blocks import Block, Notes, Section, Table, Text
+from sabatier.report.findings import Findings
+
+_MEANINGS = {
+    Role.TARGET: "The result to improve",
+    Role.CATALYST: "The catalyst's name",
+    Role.COMPONENT: "What the catalyst is made of",
+    Role.LOADING: "How much of a component it holds",
+    Role.SUPPORT: "What it is supported on",
+    Role.PART: "A named part, such as a host or a facet",
+    Role.PREPARATION: "How it was made",
+    Role.CONDITION: "How it was tested",
+    Role.DESCRIPTOR: "A property known before the test",
+    Role.GROUP: "Rows that are held out together",
+    Role.OUTCOME: "Another result, so not used to predict",
+    Role.ID: "A label, not used to predict",
+    Role.IGNORED: "Not used",
+}
+
+
+def reading(findings: Findings) -> Section:
+    dataset = findings.dataset
+    rows = [
+        {"Role": role.value, "Meaning": _MEANINGS[role], "Columns": ", ".join(columns)}
+        for role in Role
+        if (
+            columns := [
+                name or "(no heading)" for name, own in dataset.roles.items() if own is role
+            ]
+        )
+    ]
+    blocks: list[Block] = [
+        Text(
+            "A column in the wrong role gives a confident wrong answer, so check these. "
+            "To change one, add --role COLUMN=ROLE."
+        ),
+        Table("", "", rows, text_columns=3),
+        Notes(dataset.notes),
+    ]
+    if findings.credit:
+        blocks.append(Text(f"Source of the table: {findings.credit}"))
+    return Section("reading", "How the table was read", blocks)

@@ -1,0 +1,57 @@
+"""Least squares on the subspace."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sabatier.arrays import Floats, Ints
+from sabatier.sisso_search.engine.pool import Pool, Recipes, evaluate
+from sabatier.sisso_search.engine.standardise import standardise
+from sabatier.sisso_search.engine.subsets import Problem
+
+
+class Fit(NamedTuple):
+    subset: Ints
+    coefficients: Floats
+    intercept: float
+    residual: Floats
+    rmse: float
+
+
+class Subspace:
+    """The expressions that screening has kept."""
+
+    def __init__(self, pool: Pool, recipes: Recipes, target: Floats) -> None:
+        self._values, self._target = evaluate(recipes, pool.values), target
+        # The target is standardised with the terms, as their last row.
+        values = np.vstack([self._values, target])
+        _, self.shapes, peak, self._origins, spread = standardise(values)
+        self._unit, self._lengths = self.shapes, spread * np.sqrt(pool.rows)
+        if not pool.settings.intercept:
+            self._lengths = peak * np.linalg.norm(values / peak[:, None], axis=1)
+            self._unit, self._origins = values / self._lengths[:, None], np.zeros(len(values))
+        terms = self._unit[:-1]
+        self.problem = Problem(
+            terms @ terms.T, terms @ self._unit[-1], pool.count_operators(recipes)
+        )
+
+    def fit(self, subsets: Ints) -> list[Fit]:
+        """Best first, by the error of the formula as it is printed.
+
+        The Gram matrix squares the condition number, so this starts again from the values.
+        """
+        bases, triangles = np.linalg.qr(self._unit[subsets].transpose(0, 2, 1))
+        weights = np.linalg.solve(triangles, (self._unit[-1] @ bases)[..., None])[..., 0]
+        with np.errstate(all="ignore"):  # A coefficient may overflow; that fit is dropped.
+            coefficients = weights * self._lengths[-1] / self._lengths[subsets]
+            intercepts = self._origins[-1] - (coefficients * self._origins[subsets]).sum(axis=1)
+            fitted = (coefficients[..., None] * self._values[subsets]).sum(axis=1)
+            residuals = self._target - (fitted + intercepts[:, None])
+            shares = np.linalg.norm(residuals / self._lengths[-1], axis=1)
+        rmse = shares * self._lengths[-1] / np.sqrt(len(self._target))
+        order = np.lexsort((self.problem.operators[subsets].sum(axis=1), shares.round(11)))
+        return [
+            Fit(subsets[i], coefficients[i], float(intercepts[i]), residuals[i], float(rmse[i]))
+            for i in order
+            if np.isfinite(shares[i])
+        ]

@@ -1,0 +1,83 @@
+"""Centring and scaling that hold at any magnitude and offset."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from sabatier.arrays import Floats
+
+# Sums may be reordered, so that loops vectorise, but NaN and infinity keep their meaning.
+kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+SMALLEST, LARGEST = 1e-300, 1e300
+ROUNDING = 64 * np.finfo(float).eps
+"""A spread below this share of the magnitude is rounding error."""
+
+
+class Standardised(NamedTuple):
+    values: Floats
+    shapes: Floats
+    """Each expression centred and of length 1; zeros if it is constant or not finite."""
+    peak: Floats
+    """The largest magnitude."""
+    mean: Floats
+    spread: Floats
+    """The standard deviation; 0 if it is constant or not finite."""
+
+
+def standardise(values: Floats) -> Standardised:
+    """`values` holds one expression in each row."""
+    values = np.require(values, float, ["C", "W"])
+    shapes = np.empty_like(values)
+    return Standardised(
+        values, shapes, *_standardise(values, _peaks(values.view(np.int64)), shapes)
+    )
+
+
+@lru_cache(maxsize=8)
+def fingerprint_directions(rows: int) -> Floats:
+    """Two fixed directions. Shapes that project alike on both are taken to be the same."""
+    return np.random.default_rng(0).standard_normal((rows, 2))
+
+
+@kernel
+def _peaks(bits: np.ndarray) -> Floats:
+    # Magnitudes order as their bits do, with NaN above all, and integer maxima vectorise.
+    peaks = np.empty(len(bits), np.int64)
+    for i in range(len(bits)):
+        peak = 0
+        for k in range(bits.shape[1]):
+            peak = max(peak, bits[i, k] & 0x7FFF_FFFF_FFFF_FFFF)
+        peaks[i] = peak
+    return peaks.view(np.float64)
+
+
+@kernel
+def _standardise(values: Floats, peak: Floats, shapes: Floats) -> tuple[Floats, Floats, Floats]:
+    count, rows = values.shape
+    mean, spread = np.zeros(count), np.zeros(count)
+    for i in range(count):
+        if not SMALLEST <= peak[i] <= LARGEST:
+            shapes[i] = 0.0
+            continue
+        # Scaling by a power of two and subtracting a nearby value lose no digits.
+        scale = math.ldexp(1.0, -math.frexp(peak[i])[1])
+        origin, total = values[i, 0] * scale, 0.0
+        for k in range(rows):
+            shapes[i, k] = values[i, k] * scale - origin
+        for k in range(rows):
+            total += shapes[i, k]
+        centre, squares = total / rows, 0.0
+        for k in range(rows):
+            shapes[i, k] -= centre
+            squares += shapes[i, k] * shapes[i, k]
+        deviation = math.sqrt(squares / rows) / scale
+        varies = deviation > ROUNDING * peak[i]
+        factor = 1 / math.sqrt(squares) if varies else 0.0
+        for k in range(rows):
+            shapes[i, k] *= factor
+        mean[i], spread[i] = (origin + centre) / scale, deviation if varies else 0.0
+    return peak, mean, spread

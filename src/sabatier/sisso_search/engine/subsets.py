@@ -1,0 +1,210 @@
+"""The sparsifying operator: the few terms of the subspace that fit the target best.
+
+All of it runs on the Gram matrix. A subset is a prefix, which is factorised once, and a last pair,
+which costs a few multiplications.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from sabatier.arrays import Floats, Ints
+from sabatier.sisso_search.engine.parallel import in_order
+from sabatier.sisso_search.engine.probes import COLLINEAR
+from sabatier.sisso_search.engine.standardise import kernel
+
+BEAM = 50
+"""How many models the exchange search improves at once."""
+_SUBSETS_A_TASK = 2e7
+_PRICE_OF_AN_OPERATOR = 1e-14  # Decides only between subsets that fit equally well.
+
+
+class Problem(NamedTuple):
+    """Terms and target are of length 1."""
+
+    gram: Floats
+    correlations: Floats
+    operators: Ints
+
+
+class Ranking(NamedTuple):
+    """Best first. A loss is the unexplained share of the target; infinite in an empty place."""
+
+    subsets: Ints
+    losses: Floats
+
+
+def best_subsets(
+    problem: Problem, terms: int, count: int, threads: int, advance: Callable[[float], None]
+) -> Ints:
+    """The best `count` of all subsets of this size."""
+    size = len(problem.gram)
+    if terms == 1:
+        losses = _PRICE_OF_AN_OPERATOR * problem.operators - problem.correlations**2
+        return np.argsort(losses, kind="stable")[:count, None]
+    if terms > size:
+        return np.empty((0, terms), np.int64)
+    spans = list(_spans(size, terms))
+    tasks = (partial(_scan_span, problem, first, stop, terms, count) for first, stop in spans)
+    rankings = []
+    for ranking in in_order(tasks, threads if len(spans) > 1 else 1):
+        rankings.append(ranking)
+        advance(1 / len(spans))
+    return _merge(rankings, count).subsets
+
+
+def exchange_subsets(problem: Problem, shorter: Ints, count: int, threads: int) -> Ints:
+    """Subsets one term longer than `shorter`, none improved by exchanging any two of its terms."""
+    terms, width = shorter.shape[1] + 1, max(count, BEAM)
+    best, seeds = _merge([_empty_ranking(1, terms)], 0), shorter
+    tried: set[tuple[int, ...]] = set()
+    while prefixes := {p for s in seeds.tolist() for p in combinations(s, terms - 2)} - tried:
+        tried |= prefixes
+        tasks = (partial(_scan_prefix, problem, np.array(p), width) for p in sorted(prefixes))
+        best = _merge([best, *in_order(tasks, threads)], width)
+        seeds = best.subsets
+    return best.subsets[:count]
+
+
+def _spans(size: int, terms: int) -> Iterator[tuple[int, int]]:
+    """Ranges of the first term, each worth a task."""
+    if terms == 2:
+        yield 0, size
+        return
+    start = subsets = 0
+    for first in range(size - terms + 1):
+        subsets += math.comb(size - first - 1, terms - 1)
+        if subsets >= _SUBSETS_A_TASK or first == size - terms:
+            yield start, first + 1
+            start, subsets = first + 1, 0
+
+
+def _merge(rankings: Iterable[Ranking], count: int) -> Ranking:
+    subsets, losses = (np.concatenate(parts) for parts in zip(*rankings, strict=True))
+    best: dict[tuple[int, ...], float] = {}
+    for position in np.argsort(losses, kind="stable"):
+        if len(best) == count or np.isinf(losses[position]):
+            break
+        best.setdefault(tuple(sorted(subsets[position].tolist())), losses[position])
+    chosen = np.array(list(best), np.int64).reshape(-1, subsets.shape[1])
+    return Ranking(chosen, np.array(list(best.values())))
+
+
+@kernel
+def _empty_ranking(count: int, terms: int) -> Ranking:
+    return Ranking(np.zeros((count, terms), np.int64), np.full(count, np.inf))
+
+
+@kernel
+def _scan_span(problem: Problem, first: int, stop: int, terms: int, count: int) -> Ranking:
+    """Every ascending subset whose first term lies in the span."""
+    size, depth = len(problem.gram), terms - 2
+    ranking, work = _empty_ranking(count, terms), np.empty((terms + 1, size))
+    prefix = first + np.arange(depth)
+    while True:
+        _scan_pairs(problem, prefix, prefix[-1] + 1 if depth else 0, work, ranking)
+        level = depth - 1
+        while level >= 0 and prefix[level] == size - terms + level:
+            level -= 1
+        if level < 0 or (level == 0 and prefix[0] + 1 == stop):
+            return ranking
+        prefix[level] += 1
+        for later in range(level + 1, depth):
+            prefix[later] = prefix[later - 1] + 1
+
+
+@kernel
+def _scan_prefix(problem: Problem, prefix: Ints, count: int) -> Ranking:
+    ranking = _empty_ranking(count, len(prefix) + 2)
+    _scan_pairs(problem, prefix, 0, np.empty((len(prefix) + 3, len(problem.gram))), ranking)
+    return ranking
+
+
+@kernel
+def _scan_pairs(problem: Problem, prefix: Ints, start: int, work: Floats, ranking: Ranking) -> None:
+    """Complete the prefix with every pair of terms from `start` on."""
+    depth, size = len(prefix), len(problem.gram)
+    loss = _factorise(problem, prefix, work)
+    if np.isinf(loss):
+        return
+    for i in range(start, size - 1):
+        variance, covariance = work[depth, i], work[depth + 1, i]
+        if variance <= COLLINEAR:
+            continue
+        _eliminate(problem.gram, work, depth, i, i + 1, depth + 2)
+        variances, covariances = work[depth, i + 1 :], work[depth + 1, i + 1 :]
+        shared, inverse = work[depth + 2, i + 1 :], 1 / variance
+        remaining = loss - covariance * covariance * inverse
+        # Counting the pairs that gain enough takes no division and no branch. Mostly none does.
+        needed, hopeful = remaining - ranking.losses[-1], 0
+        for j in range(len(shared)):
+            slope = shared[j] * inverse
+            own = variances[j] - slope * shared[j]
+            hopeful += (covariances[j] - slope * covariance) ** 2 > needed * own
+        for j in range(len(shared) if hopeful else 0):
+            slope = shared[j] * inverse
+            own = variances[j] - slope * shared[j]
+            if own > COLLINEAR:
+                fitted = remaining - (covariances[j] - slope * covariance) ** 2 / own
+                if fitted < ranking.losses[-1]:
+                    _insert(ranking, problem.operators, prefix, i, i + 1 + j, max(fitted, 0.0))
+
+
+@kernel
+def _factorise(problem: Problem, prefix: Ints, work: Floats) -> float:
+    """The prefix's loss. Leaves in `work` its Cholesky rows, then what it leaves of each term's
+    variance and of its covariance with the target."""
+    depth, loss = len(prefix), 1.0
+    variances, covariances = work[depth], work[depth + 1]
+    for j in range(len(variances)):
+        variances[j], covariances[j] = 1.0, problem.correlations[j]
+    for level in range(depth):
+        pivot = prefix[level]
+        if variances[pivot] <= COLLINEAR:
+            return np.inf
+        _eliminate(problem.gram, work, level, pivot, 0, level)
+        row, scale = work[level], 1 / math.sqrt(variances[pivot])
+        explained = covariances[pivot] * scale
+        loss -= explained * explained
+        for j in range(len(row)):
+            row[j] *= scale
+            variances[j] -= row[j] * row[j]
+            covariances[j] -= row[j] * explained
+        variances[pivot] = 0.0
+    return loss
+
+
+@kernel
+def _eliminate(gram: Floats, work: Floats, depth: int, term: int, start: int, into: int) -> None:
+    """The term's covariance with those from `start` on, outside the first `depth` Cholesky rows."""
+    result, products = work[into, start:], gram[term, start:]
+    for j in range(len(result)):
+        result[j] = products[j]
+    for level in range(depth):
+        weight, row = work[level, term], work[level, start:]
+        for j in range(len(result)):
+            result[j] -= weight * row[j]
+
+
+@kernel
+def _insert(ranking: Ranking, operators: Ints, prefix: Ints, i: int, j: int, loss: float) -> None:
+    subsets, losses = ranking
+    count = operators[i] + operators[j]
+    for term in prefix:
+        count += operators[term]
+    loss += _PRICE_OF_AN_OPERATOR * count
+    place = len(losses) - 1
+    if loss >= losses[place]:
+        return
+    while place and loss < losses[place - 1]:
+        losses[place] = losses[place - 1]
+        for level in range(subsets.shape[1]):
+            subsets[place, level] = subsets[place - 1, level]
+        place -= 1
+    for level in range(len(prefix)):
+        subsets[place, level] = prefix[level]
+    subsets[place, -2], subsets[place, -1], losses[place] = i, j, loss

@@ -1,0 +1,234 @@
+"""The last rung, cut into tiles that are scored and never stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from sabatier.arrays import Floats, Ints
+from sabatier.sisso_search.cost import within_caps
+from sabatier.sisso_search.engine import bounds
+from sabatier.sisso_search.engine.bounds import Operands, Singles
+from sabatier.sisso_search.engine.pool import ITSELF, Pool, Recipes, batches, make_recipes
+from sabatier.sisso_search.engine.probes import Probes, best_partial
+from sabatier.sisso_search.engine.rungs import first_equal
+from sabatier.sisso_search.operators import CODES
+
+_HEIGHT, _WIDTH = 192, 768
+_LISTED = 2**15
+_CACHED_EXPRESSIONS = 48e6  # Four bytes each.
+_SIGNS = {"+": 1.0, "-": -1.0}
+
+
+class Leads(NamedTuple):
+    recipes: Recipes
+    bounds: Floats
+    """No score is above its bound."""
+
+
+class Tile(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def leads(self, probes: Probes, floor: float) -> Leads:
+        """Every expression whose score may reach the floor."""
+
+
+@dataclass(frozen=True, eq=False)
+class ListedTile:
+    """Expressions that are few enough to build."""
+
+    pool: Pool
+    recipes: Recipes
+
+    @property
+    def size(self) -> int:
+        return len(self.recipes)
+
+    def leads(self, probes: Probes, floor: float) -> Leads:
+        return _above(Leads(self.recipes, _build_and_score(self.pool, self.recipes, probes)), floor)
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceTile:
+    """|a - b|, which no matrix product gives."""
+
+    pool: Pool
+    left: slice
+    right: slice
+
+    @property
+    def size(self) -> int:
+        return _count_pairs(self.left, self.right)
+
+    def leads(self, probes: Probes, floor: float) -> Leads:
+        left, right = np.mgrid[self.left, self.right]
+        recipes = make_recipes(CODES["|-|"], left[left < right], right[left < right])
+        return ListedTile(self.pool, self.pool.allowed(recipes)).leads(probes, floor)
+
+
+class Side(NamedTuple):
+    members: Ints
+    operands: Operands
+
+
+@dataclass(frozen=True, eq=False)
+class ProductTile:
+    """Either a / b, or any of a + b, a - b and a * b, over two runs of members."""
+
+    pool: Pool
+    symbols: tuple[str, ...]
+    sides: tuple[Side, Side]
+    left: slice
+    right: slice
+    remembers: bool
+    _reaches: list[Singles] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        if "/" not in self.symbols:
+            return len(self.symbols) * _count_pairs(self.left, self.right)
+        left, right = self.sides[0].members[self.left], self.sides[1].members[self.right]
+        itself = np.searchsorted(right, left[-1], "right") - np.searchsorted(right, left[0])
+        return len(left) * len(right) - int(itself)
+
+    def leads(self, probes: Probes, floor: float) -> Leads:
+        a, b = self.sides[0].operands.part(self.left), self.sides[1].operands.part(self.right)
+        reaches = self._reaches or self._find_reaches(a, b)
+        if self.remembers:  # They do not depend on the probes, and are two thirds of the work.
+            self._reaches[:] = reaches
+        recipes, ceilings = [], []
+        for symbol, reach in zip(self.symbols, reaches, strict=True):
+            ceiling = best_partial(
+                (_bound_cosines(symbol, a, b, reach, probe) for probe in model)
+                for model in probes.directions
+            ).ravel()
+            found = np.flatnonzero(ceiling >= np.float64(floor).astype(np.float32))
+            i, j = np.divmod(found, reach.shape[1])
+            left, right = self.sides[0].members[self.left][i], self.sides[1].members[self.right][j]
+            recipes.append(make_recipes(CODES[symbol], left, right))
+            ceilings.append(ceiling[found])
+        leads = Leads(np.concatenate(recipes), np.concatenate(ceilings, dtype=float))
+        if (unsure := np.isinf(leads.bounds)).any():
+            leads.bounds[unsure] = _build_and_score(self.pool, leads.recipes[unsure], probes)
+        return _above(leads, floor)
+
+    def _find_reaches(self, a: Operands, b: Operands) -> list[Singles]:
+        cross, slack = a.deviations @ b.deviations.T, bounds.slack(self.pool.rows)
+        reaches = [
+            bounds.sum_reach(a, b, cross, _SIGNS[symbol], slack)
+            if symbol in _SIGNS
+            else bounds.product_reach(a, b, cross, a.squares @ b.squares.T, slack)
+            for symbol in self.symbols
+        ]
+        overlap = min(self.left.stop, self.right.stop) - self.right.start
+        if "/" not in self.symbols and overlap > 0:
+            repeats = np.tri(len(cross), overlap, self.left.start - self.right.start, dtype=bool)
+            for reach in reaches:
+                np.copyto(reach[:, :overlap], np.nan, where=repeats)
+        return reaches
+
+
+def cut_into_tiles(pool: Pool) -> list[Tile]:
+    """The pool's own members and the whole last rung."""
+    settings, members = pool.settings, np.arange(len(pool))
+    listed = [make_recipes(ITSELF, members, members)]
+    pairs: list[Tile] = []
+    if settings.rung:
+        # b - a, as an operand, gives what a - b gives but for the sign.
+        mirror = members
+        if ("+" in settings.operators) == ("-" in settings.operators):
+            mirror = first_equal(pool.identity[:, :-1])
+        if "*" in settings.operators:
+            mirrored = members[mirror != members]
+            listed.append(pool.allowed(make_recipes(CODES["*"], mirror[mirrored], mirrored)))
+        listed.append(pool.unary_recipes())
+        pairs += _product_tiles(pool, members[mirror == members])
+        if "|-|" in settings.operators:
+            pairs += [DistanceTile(pool, *runs) for runs in _runs(pool, members, members, False)]
+    recipes = np.concatenate(listed)
+    starts = range(0, len(recipes), _LISTED)
+    return [*(ListedTile(pool, recipes[start : start + _LISTED]) for start in starts), *pairs]
+
+
+def _product_tiles(pool: Pool, members: Ints) -> Iterator[ProductTile]:
+    def side(chosen: Ints, reciprocal: bool) -> Side:
+        return Side(chosen, bounds.prepare(pool.values, chosen, pool.units, reciprocal))
+
+    operators, plain = pool.settings.operators, side(members, False)
+    families = []
+    if symbols := tuple(symbol for symbol in "+-*" if symbol in operators):
+        families.append((symbols, plain))
+    if "/" in operators:
+        never_zero = pool.values.all(axis=1)
+        if pool.extremes is not None:
+            never_zero &= pool.extremes.all(axis=1)
+        families.append((("/",), side(members[never_zero[members]], True)))
+    expressions = 0
+    for symbols, other in families:
+        for left, right in _runs(pool, members, other.members, "/" in symbols):
+            expressions += len(symbols) * (left.stop - left.start) * (right.stop - right.start)
+            remembers = pool.settings.dimensions > 1 and expressions <= _CACHED_EXPRESSIONS
+            yield ProductTile(pool, symbols, (plain, other), left, right, remembers)
+
+
+def _runs(pool: Pool, left: Ints, right: Ints, ordered: bool) -> Iterator[tuple[slice, slice]]:
+    """Rectangles that cover the pairs within the caps; unless `ordered`, those with i < j."""
+    right_kinds = _kinds(pool, right)
+
+    def partners(kind: tuple[int, int, int, int]) -> list[tuple[int, int]]:
+        def fits(other: tuple[int, int, int, int]) -> bool:
+            return within_caps(kind[2] + other[2] + 1, kind[3] + other[3], pool.settings)
+
+        groups = [list(group) for allowed, group in groupby(right_kinds, fits) if allowed]
+        return [(group[0][0], group[-1][1]) for group in groups]
+
+    for spans, alike in groupby(_kinds(pool, left), partners):
+        kinds = list(alike)
+        for rows in _split(kinds[0][0], kinds[-1][1], _HEIGHT):
+            for start, stop in spans:
+                for columns in _split(start if ordered else max(start, rows.start), stop, _WIDTH):
+                    yield rows, columns
+
+
+def _kinds(pool: Pool, members: Ints) -> list[tuple[int, int, int, int]]:
+    """Start, stop, operators and leaves of each run of members with the same counts."""
+    operators, leaves = pool.operators[members], pool.leaves[members]
+    starts = np.flatnonzero(np.diff(operators, prepend=-1) | np.diff(leaves, prepend=-1)).tolist()
+    spans = zip(starts, [*starts[1:], len(members)], strict=False)
+    return [(start, stop, int(operators[start]), int(leaves[start])) for start, stop in spans]
+
+
+def _split(start: int, stop: int, size: int) -> list[slice]:
+    return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
+
+
+def _count_pairs(left: slice, right: slice) -> int:
+    """Those with i < j."""
+    first = np.maximum(np.arange(left.start, left.stop) + 1, right.start)
+    return int(np.maximum(right.stop - first, 0).sum())
+
+
+def _bound_cosines(symbol: str, a: Operands, b: Operands, reach: Singles, probe: Floats) -> Singles:
+    along_a, along_b = bounds.project(a.deviations, probe), bounds.project(b.deviations, probe)
+    slack = bounds.slack(len(probe))
+    if symbol in _SIGNS:
+        return bounds.sum_bounds(a, b, along_a, _SIGNS[symbol] * along_b, reach, slack)
+    cross = (a.deviations * probe.astype(np.float32)) @ b.deviations.T
+    return bounds.product_bounds(a, b, along_a, along_b, cross, reach, slack)
+
+
+def _build_and_score(pool: Pool, recipes: Recipes, probes: Probes) -> Floats:
+    scores = [np.empty(0)]
+    for batch in batches(recipes, pool.rows):
+        built, usable = pool.build(batch)
+        # Rounded up to a coarse grid, so that the batch a recipe fell in leaves no trace.
+        scores.append(np.where(usable, np.ceil(probes.score(built.shapes) * 2**20) / 2**20, np.nan))
+    return np.concatenate(scores)
+
+
+def _above(leads: Leads, floor: float) -> Leads:
+    chosen = leads.bounds >= floor
+    return Leads(leads.recipes[chosen], leads.bounds[chosen])

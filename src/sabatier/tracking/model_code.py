@@ -1,0 +1,25 @@
+"""The script that MLflow runs to load a study's model."""
+
+from pathlib import Path
+
+import mlflow.models
+import pandas as pd
+from mlflow.pyfunc import PythonModel, PythonModelContext
+
+from sabatier.data.candidates import read_candidates
+from sabatier.data.dataset import Dataset
+from sabatier.execution import store
+from sabatier.optimize.advice.predict import predict
+
+
+class CatalystModel(PythonModel):
+    """Takes a table of catalysts as users write them, and answers as `sabatier predict` does."""
+
+    def predict(self, context: PythonModelContext, model_input, params=None) -> pd.DataFrame:  # type: ignore[no-untyped-def]
+        # MLflow reads a hint on `model_input` as a schema, and users' columns have none.
+        dataset = store.load(Dataset, Path(context.artifacts["dataset"]))
+        listed = read_candidates(pd.DataFrame(model_input), dataset)
+        return predict(listed.dataset, listed.catalysts, seed=context.model_config["seed"]).table
+
+
+mlflow.models.set_model(CatalystModel())

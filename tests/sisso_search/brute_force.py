@@ -1,0 +1,62 @@
+"""The space of expressions, every one of them built."""
+
+import numpy as np
+
+from sabatier.sisso_search.formula import evaluate
+from sabatier.sisso_search.operators import BY_SYMBOL, UnitRule
+
+
+def every_shape(values, settings, finite_on=None):
+    rows = len(values)
+    columns = np.vstack([values, *([] if finite_on is None else [finite_on])]).T
+    columns = columns[_spread(columns[:, :rows]) > 0]
+    # Each expression's values, operator count, leaf count and outermost operator.
+    known = columns, *(np.full(len(columns), start) for start in (0, 1, ""))
+    with np.errstate(all="ignore"):
+        for _ in range(settings.rung):
+            made = [_apply(BY_SYMBOL[s], *known, rows, settings) for s in settings.operators]
+            known = [np.concatenate(parts) for parts in zip(known, *made, strict=True)]
+            first = np.sort(np.unique(known[0][:, :rows], axis=0, return_index=True)[1])
+            known = [part[first] for part in known]
+    return _standardised(known[0][:, :rows])
+
+
+def shapes(formulas, values):
+    built = [evaluate(formula, values) for formula in formulas]
+    return _standardised(np.reshape(built, (-1, len(values))))
+
+
+def _apply(operator, values, operators, leaves, outermost, rows, settings):
+    operands = [np.flatnonzero(~np.isin(outermost, operator.not_on))]
+    if operator.binary:
+        left, right = np.indices((len(values), len(values)))
+        operands = np.nonzero(left < right if operator.commutes else left != right)
+    built = operator.apply(*(values[chosen] for chosen in operands))
+    operators = 1 + sum(operators[chosen] for chosen in operands)
+    leaves = sum(leaves[chosen] for chosen in operands)
+    peak = np.abs(built[:, :rows]).max(axis=1)
+    noise = 1e-9 * peak if operator.unit_rule is UnitRule.PURE else 64 * 2.0**-52 * peak
+    own = values[:, :rows]
+    if operator.unit_rule is UnitRule.POWERS:
+        level = 1e-8 * _spread(own) / np.abs(own).max(axis=1)
+        noise = np.max([noise, *(peak * level[chosen] for chosen in operands)], axis=0)
+    if operator.unit_rule is UnitRule.ALIKE:
+        level = np.maximum(64 * 2.0**-52 * np.abs(own).max(axis=1), 1e-8 * _spread(own))
+        noise = np.max([noise, *(level[chosen] for chosen in operands)], axis=0)
+    fit = np.isfinite(built).all(axis=1) & (peak >= 1e-300) & (peak <= 1e300)
+    fit &= _spread(built[:, :rows]) > noise
+    fit &= (operators <= (settings.max_operators or 99)) & (leaves <= (settings.max_leaves or 99))
+    return built[fit], operators[fit], leaves[fit], np.full(fit.sum(), operator.symbol)
+
+
+def _spread(values):
+    return np.hypot.reduce(_centred(values), axis=1) / np.sqrt(values.shape[1])
+
+
+def _standardised(values):
+    return _centred(values) / np.hypot.reduce(_centred(values), axis=1, keepdims=True)
+
+
+def _centred(values):
+    shifted = values - values[:, :1]
+    return shifted - shifted.mean(axis=1, keepdims=True)
