@@ -15,7 +15,8 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 
 def environment(**extra):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    return os.environ | {"PATH": path, "PYTHONPATH": str(CHECKOUT)} | extra
+    modules = os.pathsep.join([str(CHECKOUT / "src"), str(CHECKOUT)])
+    return os.environ | {"PATH": path, "PYTHONPATH": modules} | extra
 
 
 def run(*command, cwd, status=0, **variables):

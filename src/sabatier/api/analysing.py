@@ -44,11 +44,11 @@ def analyze(
     with open_job("analyze", table, options, train=train, suggest={"n": n}) as job:
         evaluation = explanation = suggestions = None
         facts: dict[str, Any] = {"results": [], "verdict": None, "effects": [], "workbook": None}
-        left_out: list[str] = []
+        skipped: dict[str, str] = {}
         # First, so that a mistake in the space or the candidates is met before the long work.
-        with _if_it_suits(left_out):
+        with _if_it_suits("suggestions", skipped):
             suggestions = suggest_job(job, candidates)
-        with _if_it_suits(left_out):
+        with _if_it_suits("evaluation", skipped):
             evaluation = evaluate_job(job)
             facts |= evaluation_facts(evaluation)
             explanation = explain_job(job, evaluation)
@@ -61,10 +61,10 @@ def analyze(
             evaluation=evaluation,
             explanation=explanation,
             suggestions=suggestions,
-            left_out=tuple(left_out),
+            skipped=skipped,
         )
         parts = filter(None, [evaluation, explanation, suggestions])
-        notes = [*left_out, *(note for part in parts for note in part.notes)]
+        notes = [*skipped.values(), *(note for part in parts for note in part.notes)]
         facts["report"] = str(write_report(findings, out).resolve())
         lines = [describe_verdict(evaluation)] if evaluation else []
         lines.append(f"Report: {facts['report']}")
@@ -78,8 +78,8 @@ def analyze(
 
 
 @contextmanager
-def _if_it_suits(reasons: list[str]) -> Iterator[None]:
+def _if_it_suits(part: str, skipped: dict[str, str]) -> Iterator[None]:
     try:
         yield
     except NotApplicableError as reason:
-        reasons.append(str(reason))
+        skipped[part] = str(reason)

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from sabatier.errors import SabatierError
 
@@ -29,6 +30,10 @@ COMMANDS = (
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
+def command_module(name: str) -> ModuleType:
+    return import_module(f"sabatier.cli.commands.{name}")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="sabatier",
@@ -37,7 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        module = import_module(f"sabatier.cli.commands.{name}")
+        module = command_module(name)
         command = commands.add_parser(
             name,
             help=module.__doc__,
@@ -55,8 +60,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Parallel work is spread over processes; library threads on top of that only contend.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    log = logging.getLogger("sabatier")
-    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
+    log, terminal = logging.getLogger("sabatier"), logging.StreamHandler(sys.stderr)
+    log.handlers, log.propagate = [terminal], False
     log.setLevel(logging.INFO)
     try:
         options.run(options)
@@ -68,6 +73,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         log.error("Interrupted.")
         return INTERRUPTED
+    finally:
+        log.removeHandler(terminal)
     return 0
 
 

@@ -1,5 +1,6 @@
 """Tasks on Dask workers, which need no shared disk: arguments go out and results come back."""
 
+import shutil
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -26,6 +27,11 @@ def connect(compute: ComputeSettings) -> Iterator[Client]:
     with ExitStack() as stack:
         target = compute.scheduler
         if compute.slurm:
+            if not shutil.which("sbatch"):
+                raise InputError(
+                    "This machine has no `sbatch`. Run on the cluster's login node, "
+                    "or remove the `slurm` setting to run here."
+                )
             target = cluster = stack.enter_context(slurm_cluster(compute.slurm))
             cluster.scale(jobs=compute.slurm.workers)
         try:
@@ -38,7 +44,7 @@ def connect(compute: ComputeSettings) -> Iterator[Client]:
         yield stack.enter_context(client)
 
 
-def slurm_cluster(slurm: SlurmSettings, **scheduler_options: Any) -> SLURMCluster:
+def slurm_cluster(slurm: SlurmSettings) -> SLURMCluster:
     return SLURMCluster(
         job_name="sabatier",
         cores=1,
@@ -49,7 +55,8 @@ def slurm_cluster(slurm: SlurmSettings, **scheduler_options: Any) -> SLURMCluste
         walltime=slurm.walltime,
         interface=slurm.interface,
         job_script_prologue=list(slurm.prologue),
-        scheduler_options={"dashboard_address": "127.0.0.1:0", **scheduler_options},
+        worker_extra_args=["--no-dashboard"],
+        scheduler_options={"dashboard_address": "127.0.0.1:0"},
     )
 
 

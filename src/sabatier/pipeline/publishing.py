@@ -41,6 +41,13 @@ _RUNS: dict[str, Callable[[Any], Family]] = {
     "optimize": families.optimize_runs,
     "suggest": families.suggest_runs,
 }
+_MLFLOW_VARIABLES = {
+    # A retried request could create a run twice; a later publish is the safe retry.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
+    # Two lines a run, with any password that the server's address holds.
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+}
 _FEWEST_ROWS_FOR_A_MODEL = 5
 
 
@@ -78,8 +85,8 @@ def _publish_files(results: Results, local: LocalStore) -> None:
 def _publish_runs(
     workspace: Workspace, studies: list[Results], local: LocalStore, server: str | None
 ) -> list[str]:
-    # A retried request could create a run twice; a later publish is the safe retry.
-    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+    for variable, value in _MLFLOW_VARIABLES.items():
+        os.environ.setdefault(variable, value)
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     if not server:
         local.make_ready()

@@ -28,7 +28,11 @@ def report(results: Results) -> Path:
         selection=results.get("select"),
         replay=results.get("optimize"),
         suggestions=results.get("suggest"),
-        left_out=tuple(filter(None, map(results.why_skipped, ("train", "suggest")))),
+        skipped={
+            part: reason
+            for part, stage in (("evaluation", "train"), ("suggestions", "suggest"))
+            if (reason := results.why_skipped(stage))
+        },
     )
     write_text(results.folder / "metrics.json", json.dumps(_metrics(findings), indent=1))
     plots = results.folder / "plots"

@@ -15,6 +15,12 @@ from sabatier.execution.code import script
 from sabatier.tracking.local_store import LocalStore
 
 LOOPBACK = "127.0.0.1"
+# MLflow's server otherwise starts job runners, and fetches a catalogue of language models.
+ONLY_TRACKING = {
+    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+    "MLFLOW_ENABLE_AI_GATEWAY": "false",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+}
 _START_SECONDS, _STOP_SECONDS = 180, 5
 
 
@@ -58,7 +64,7 @@ def _started(name: str, command: list[str], port: int, folder: Path) -> Iterator
     with log.open("w") as output:
         process = psutil.Popen(
             [script(command[0]), *command[1:], "--host", LOOPBACK, "--port", str(port)],
-            env=os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"},
+            env=os.environ | ONLY_TRACKING,
             stdout=output,
             stderr=output,
             start_new_session=True,  # Ctrl-C reaches only us, so we still find its children.

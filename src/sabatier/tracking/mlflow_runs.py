@@ -15,6 +15,7 @@ from sabatier.tracking.records import Family, RunRecord
 
 _FAMILY, _PUBLISHER, _FORMAT = "sabatier.key", "sabatier.publisher", "sabatier.format"
 _MEMBER = "sabatier.member"  # Unlike a run's name, users do not edit it.
+_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}
 _LONGEST_KEY, _LONGEST_VALUE = 240, 5000
 
 
@@ -27,7 +28,8 @@ class RunWriter:
         self._client, self._publisher = client, publisher
         experiment = client.get_experiment_by_name(study)
         if experiment is None:
-            self._experiment = client.create_experiment(study, artifacts, {_FORMAT: str(FORMAT)})
+            tags = {_FORMAT: str(FORMAT), **_OPENS_ON_RUNS}
+            self._experiment = client.create_experiment(study, artifacts, tags)
             return
         require_known_format(experiment.tags.get(_FORMAT, FORMAT), f"MLflow experiment {study}")
         self._experiment = experiment.experiment_id

@@ -15,10 +15,11 @@ from sabatier.optimize.advice.predict import predict
 class CatalystModel(PythonModel):
     """Takes a table of catalysts as users write them, and answers as `sabatier predict` does."""
 
-    def predict(self, context: PythonModelContext, model_input, params=None) -> pd.DataFrame:  # type: ignore[no-untyped-def]
-        # MLflow reads a hint on `model_input` as a schema, and users' columns have none.
+    def predict(
+        self, context: PythonModelContext, model_input: pd.DataFrame, params: object = None
+    ) -> pd.DataFrame:
         dataset = store.load(Dataset, Path(context.artifacts["dataset"]))
-        listed = read_candidates(pd.DataFrame(model_input), dataset)
+        listed = read_candidates(model_input, dataset)
         return predict(listed.dataset, listed.catalysts, seed=context.model_config["seed"]).table
 
 
