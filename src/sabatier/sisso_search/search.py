@@ -75,6 +75,13 @@ def search(
     )
 
 
+def load_kernels(settings: SissoSettings) -> None:
+    """Read the compiled code that such a search runs, or compile it if this is its first use."""
+    table = np.random.default_rng(0).uniform(1, 2, (8, 3))
+    small = SissoSettings(rung=min(settings.rung, 1), dimensions=2, operators=settings.operators)
+    search(table[:, 1:], table[:, 0], "ab", small)
+
+
 @dataclass
 class _Meter:
     cost: Cost

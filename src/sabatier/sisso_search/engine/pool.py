@@ -69,12 +69,14 @@ class Pool:
     def formula(self, recipe: Ints) -> Formula:
         code, left, right = recipe.tolist()
         if code == ITSELF:
-            own = self.recipes[left]
-            return (int(own[1]),) if own[0] == ITSELF else self.formula(own)
+            return self._member(left)
         operator = OPERATORS[code]
-        operands = (left, right) if operator.binary else (left,)
-        steps = (s for member in operands for s in self.formula(np.array([ITSELF, member, member])))
-        return (*steps, operator.symbol)
+        second = self._member(right) if operator.binary else ()
+        return (*self._member(left), *second, operator.symbol)
+
+    def _member(self, member: int) -> Formula:
+        recipe = self.recipes[member]
+        return (recipe.item(1),) if recipe.item(0) == ITSELF else self.formula(recipe)
 
     def count_operators(self, recipes: Recipes) -> Ints:
         code, left, right = recipes.T

@@ -10,6 +10,7 @@ from sabatier.sisso_search.engine.standardise import standardise
 
 COLLINEAR = 1e-10
 """A term with less than this share of its variance outside the other terms adds nothing."""
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,15 @@ class Probes:
         )
 
     def score(self, shapes: Floats) -> Floats:
-        cosines = self.directions.reshape(-1, shapes.shape[1]) @ shapes.T
-        return best_partial(np.abs(cosines).reshape(*self.directions.shape[:2], -1))
+        return best_partial(self._products(shapes))
+
+    def ceiling(self, values: Floats, lengths: Floats) -> Floats:
+        """Just above the score, for values that are neither centred nor of length 1."""
+        return best_partial(self._products(values) / lengths + _ROUNDING)
+
+    def _products(self, values: Floats) -> Floats:
+        products = self.directions.reshape(-1, values.shape[1]) @ values.T
+        return np.abs(products).reshape(*self.directions.shape[:2], -1)
 
 
 def best_partial(models: Iterable[Iterable[np.ndarray]]) -> np.ndarray:

@@ -11,7 +11,11 @@ from sabatier.sisso_search.engine.pool import (
     evaluate,
     make_recipes,
 )
-from sabatier.sisso_search.engine.standardise import Standardised, fingerprint_directions, standardise
+from sabatier.sisso_search.engine.standardise import (
+    Standardised,
+    fingerprint_directions,
+    standardise,
+)
 from sabatier.sisso_search.operators import CODES, OPERATORS, UnitRule
 from sabatier.sisso_search.settings import SissoSettings
 

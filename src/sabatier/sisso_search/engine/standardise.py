@@ -1,7 +1,7 @@
 """Centring and scaling that hold at any magnitude and offset."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,12 @@ from numba import njit
 from sabatier.arrays import Floats
 
 # Sums may be reordered, so that loops vectorise, but NaN and infinity keep their meaning.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+_compiler = partial(
+    njit, error_model="numpy", fastmath={"reassoc", "contract"}, no_cfunc_wrapper=True
+)
+kernel = _compiler(cache=True, nogil=True)
+inner = _compiler(no_cpython_wrapper=True)
+"""For what only kernels call. An entry from Python would double the time to compile it."""
 
 SMALLEST, LARGEST = 1e-300, 1e300
 ROUNDING = 64 * np.finfo(float).eps

@@ -15,7 +15,7 @@ import numpy as np
 from sabatier.arrays import Floats, Ints
 from sabatier.sisso_search.engine.parallel import in_order
 from sabatier.sisso_search.engine.probes import COLLINEAR
-from sabatier.sisso_search.engine.standardise import kernel
+from sabatier.sisso_search.engine.standardise import inner, kernel
 
 BEAM = 50
 """How many models the exchange search improves at once."""
@@ -94,37 +94,44 @@ def _merge(rankings: Iterable[Ranking], count: int) -> Ranking:
     return Ranking(chosen, np.array(list(best.values())))
 
 
-@kernel
 def _empty_ranking(count: int, terms: int) -> Ranking:
     return Ranking(np.zeros((count, terms), np.int64), np.full(count, np.inf))
 
 
-@kernel
 def _scan_span(problem: Problem, first: int, stop: int, terms: int, count: int) -> Ranking:
     """Every ascending subset whose first term lies in the span."""
-    size, depth = len(problem.gram), terms - 2
-    ranking, work = _empty_ranking(count, terms), np.empty((terms + 1, size))
-    prefix = first + np.arange(depth)
+    ranking, work = _empty_ranking(count, terms), np.empty((terms + 1, len(problem.gram)))
+    _scan_prefixes(problem, first + np.arange(terms - 2), stop, work, ranking)
+    return ranking
+
+
+def _scan_prefix(problem: Problem, prefix: Ints, count: int) -> Ranking:
+    """The prefix with every pair of other terms."""
+    terms = len(prefix) + 2
+    ranking, work = _empty_ranking(count, terms), np.empty((terms + 1, len(problem.gram)))
+    _scan_prefixes(problem, prefix, 0, work, ranking)
+    return ranking
+
+
+@kernel
+def _scan_prefixes(
+    problem: Problem, prefix: Ints, stop: int, work: Floats, ranking: Ranking
+) -> None:
+    """Count the prefix up until its first term is `stop`. If that is 0, scan this prefix alone."""
+    size, depth = len(problem.gram), len(prefix)
     while True:
-        _scan_pairs(problem, prefix, prefix[-1] + 1 if depth else 0, work, ranking)
+        _scan_pairs(problem, prefix, prefix[-1] + 1 if depth and stop else 0, work, ranking)
         level = depth - 1
-        while level >= 0 and prefix[level] == size - terms + level:
+        while level >= 0 and prefix[level] == size - depth - 2 + level:
             level -= 1
-        if level < 0 or (level == 0 and prefix[0] + 1 == stop):
-            return ranking
+        if not stop or level < 0 or (level == 0 and prefix[0] + 1 == stop):
+            return
         prefix[level] += 1
         for later in range(level + 1, depth):
             prefix[later] = prefix[later - 1] + 1
 
 
-@kernel
-def _scan_prefix(problem: Problem, prefix: Ints, count: int) -> Ranking:
-    ranking = _empty_ranking(count, len(prefix) + 2)
-    _scan_pairs(problem, prefix, 0, np.empty((len(prefix) + 3, len(problem.gram))), ranking)
-    return ranking
-
-
-@kernel
+@inner
 def _scan_pairs(problem: Problem, prefix: Ints, start: int, work: Floats, ranking: Ranking) -> None:
     """Complete the prefix with every pair of terms from `start` on."""
     depth, size = len(prefix), len(problem.gram)
@@ -154,7 +161,7 @@ def _scan_pairs(problem: Problem, prefix: Ints, start: int, work: Floats, rankin
                     _insert(ranking, problem.operators, prefix, i, i + 1 + j, max(fitted, 0.0))
 
 
-@kernel
+@inner
 def _factorise(problem: Problem, prefix: Ints, work: Floats) -> float:
     """The prefix's loss. Leaves in `work` its Cholesky rows, then what it leaves of each term's
     variance and of its covariance with the target."""
@@ -166,7 +173,7 @@ def _factorise(problem: Problem, prefix: Ints, work: Floats) -> float:
         pivot = prefix[level]
         if variances[pivot] <= COLLINEAR:
             return np.inf
-        _eliminate(problem.gram, work, level, pivot, 0, level)
+        _eliminate(problem.gram, work, level, pivot, np.int64(0), level)
         row, scale = work[level], 1 / math.sqrt(variances[pivot])
         explained = covariances[pivot] * scale
         loss -= explained * explained
@@ -178,7 +185,7 @@ def _factorise(problem: Problem, prefix: Ints, work: Floats) -> float:
     return loss
 
 
-@kernel
+@inner
 def _eliminate(gram: Floats, work: Floats, depth: int, term: int, start: int, into: int) -> None:
     """The term's covariance with those from `start` on, outside the first `depth` Cholesky rows."""
     result, products = work[into, start:], gram[term, start:]
@@ -190,7 +197,7 @@ def _eliminate(gram: Floats, work: Floats, depth: int, term: int, start: int, in
             result[j] -= weight * row[j]
 
 
-@kernel
+@inner
 def _insert(ranking: Ranking, operators: Ints, prefix: Ints, i: int, j: int, loss: float) -> None:
     subsets, losses = ranking
     count = operators[i] + operators[j]

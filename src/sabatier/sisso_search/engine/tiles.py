@@ -1,13 +1,13 @@
 """The last rung, cut into tiles that are scored and never stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from sabatier.arrays import Floats, Ints
+from sabatier.arrays import Bools, Floats, Ints
 from sabatier.sisso_search.cost import within_caps
 from sabatier.sisso_search.engine import bounds
 from sabatier.sisso_search.engine.bounds import Operands, Singles
@@ -19,6 +19,7 @@ from sabatier.sisso_search.operators import CODES
 _HEIGHT, _WIDTH = 192, 768
 _LISTED = 2**15
 _CACHED_EXPRESSIONS = 48e6  # Four bytes each.
+_CACHED_CELLS = 4e6  # Eight bytes each.
 _SIGNS = {"+": 1.0, "-": -1.0}
 
 
@@ -42,13 +43,18 @@ class ListedTile:
 
     pool: Pool
     recipes: Recipes
+    remembers: bool = False
+    _built: list[tuple[Floats, Bools]] = field(default_factory=list)
 
     @property
     def size(self) -> int:
         return len(self.recipes)
 
     def leads(self, probes: Probes, floor: float) -> Leads:
-        return _above(Leads(self.recipes, _build_and_score(self.pool, self.recipes, probes)), floor)
+        if self.remembers and not self._built:
+            self._built.extend(_build(self.pool, self.recipes))
+        built = self._built or _build(self.pool, self.recipes)
+        return _above(Leads(self.recipes, _score(built, probes)), floor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +72,11 @@ class DistanceTile:
     def leads(self, probes: Probes, floor: float) -> Leads:
         left, right = np.mgrid[self.left, self.right]
         recipes = make_recipes(CODES["|-|"], left[left < right], right[left < right])
-        return ListedTile(self.pool, self.pool.allowed(recipes)).leads(probes, floor)
+        pool, scores = self.pool, [np.empty(0)]
+        recipes = pool.allowed(recipes)
+        for batch in batches(recipes, pool.rows):
+            scores.append(probes.ceiling(*bounds.distances(pool.values, pool.peak, batch)))
+        return _above(Leads(recipes, np.concatenate(scores)), floor)
 
 
 class Side(NamedTuple):
@@ -105,15 +115,15 @@ class ProductTile:
                 (_bound_cosines(symbol, a, b, reach, probe) for probe in model)
                 for model in probes.directions
             ).ravel()
-            found = np.flatnonzero(ceiling >= np.float64(floor).astype(np.float32))
+            found = np.flatnonzero(ceiling >= np.float32(floor))
             i, j = np.divmod(found, reach.shape[1])
             left, right = self.sides[0].members[self.left][i], self.sides[1].members[self.right][j]
             recipes.append(make_recipes(CODES[symbol], left, right))
-            ceilings.append(ceiling[found])
-        leads = Leads(np.concatenate(recipes), np.concatenate(ceilings, dtype=float))
-        if (unsure := np.isinf(leads.bounds)).any():
-            leads.bounds[unsure] = _build_and_score(self.pool, leads.recipes[unsure], probes)
-        return _above(leads, floor)
+            ceilings.append(ceiling[found].astype(float))
+            if (unsure := np.isinf(ceilings[-1])).any():
+                ceilings[-1][unsure] = _score(_build(self.pool, recipes[-1][unsure]), probes)
+                reach.flat[found[np.isnan(ceilings[-1])]] = np.nan  # Such as a / a: built once.
+        return _above(Leads(np.concatenate(recipes), np.concatenate(ceilings)), floor)
 
     def _find_reaches(self, a: Operands, b: Operands) -> list[Singles]:
         cross, slack = a.deviations @ b.deviations.T, bounds.slack(self.pool.rows)
@@ -150,7 +160,8 @@ def cut_into_tiles(pool: Pool) -> list[Tile]:
             pairs += [DistanceTile(pool, *runs) for runs in _runs(pool, members, members, False)]
     recipes = np.concatenate(listed)
     starts = range(0, len(recipes), _LISTED)
-    return [*(ListedTile(pool, recipes[start : start + _LISTED]) for start in starts), *pairs]
+    remembers = settings.dimensions > 1 and len(recipes) * pool.rows <= _CACHED_CELLS
+    return [*(ListedTile(pool, recipes[i : i + _LISTED], remembers) for i in starts), *pairs]
 
 
 def _product_tiles(pool: Pool, members: Ints) -> Iterator[ProductTile]:
@@ -220,12 +231,17 @@ def _bound_cosines(symbol: str, a: Operands, b: Operands, reach: Singles, probe:
     return bounds.product_bounds(a, b, along_a, along_b, cross, reach, slack)
 
 
-def _build_and_score(pool: Pool, recipes: Recipes, probes: Probes) -> Floats:
-    scores = [np.empty(0)]
+def _build(pool: Pool, recipes: Recipes) -> Iterator[tuple[Floats, Bools]]:
     for batch in batches(recipes, pool.rows):
         built, usable = pool.build(batch)
+        yield built.shapes, usable
+
+
+def _score(built: Iterable[tuple[Floats, Bools]], probes: Probes) -> Floats:
+    scores = [np.empty(0)]
+    for shapes, usable in built:
         # Rounded up to a coarse grid, so that the batch a recipe fell in leaves no trace.
-        scores.append(np.where(usable, np.ceil(probes.score(built.shapes) * 2**20) / 2**20, np.nan))
+        scores.append(np.where(usable, np.ceil(probes.score(shapes) * 2**20) / 2**20, np.nan))
     return np.concatenate(scores)
 
 
