@@ -1,0 +1,57 @@
+"""The tables that strategies are compared on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from benchmarks.harness import mirror
+from sabatier.data.dataset import Dataset
+from sabatier.data.read import read_dataset
+from sabatier.data.settings import TableSettings
+from sabatier.execution.code import PACKAGE
+from sabatier.optimize.measured import numeric_results
+from sabatier.optimize.trial import Campaign
+from sabatier.settings import DEFAULT_SEED
+
+
+@dataclass(frozen=True)
+class Table:
+    file: str
+    target: str
+    settings: dict[str, object] = field(default_factory=dict)
+    rows: int | None = None
+    """Use only so many rows from the top."""
+
+    def read(self) -> Dataset:
+        committed = PACKAGE.parents[1] / self.file
+        dataset = read_dataset(
+            committed if committed.exists() else mirror() / self.file,
+            TableSettings.model_validate({"target": self.target, **self.settings}),
+        )
+        return numeric_results(dataset.take(np.arange(len(dataset))[: self.rows]), "A replay")
+
+    def campaign(self, iterations: int = 60) -> Campaign:
+        table = self.read()
+        return Campaign(table.catalysts, table.goal.score(table.values), DEFAULT_SEED, iterations)
+
+
+_LOW: dict[str, object] = {"minimize": True}
+_SAA = "saa/co2_activation_on_saa.csv"
+_PLATE = ["Ni", "Fe", "Co", "Mn", "Ce", "La", "overpotential"]
+
+DEVELOPMENT = {
+    "ocm-yields": Table("ocm-yields/M1-M2-M3-support_376.csv", "Measured C2 yield (%)", rows=300),
+    "saa": Table(_SAA, "max_d_CO", {"roles": dict.fromkeys(["E_ads", "OCO_ang"], "descriptor")}),
+    "saa-structure": Table(_SAA, "max_d_CO"),
+    "saa-facets": Table("saa-facets/dataset.csv", "Eseg", _LOW),
+    "butadiene": Table("butadiene/ETB_dataset.csv", "C4H6 yield (%)"),
+    "oer": Table("oer/oer_plate_3496.csv", "overpotential", _LOW | {"columns": _PLATE}),
+    "segregation": Table("data/segregation.csv", "Segregation energy (eV)"),
+}
+SET_ASIDE = {
+    "three-way": Table("three-way/TWC_dataset.csv", "T50(NO)", _LOW),
+    "saa-co": Table("saa-co/mldset_carbmon.csv", "e_ads", _LOW),
+    "diffusion": Table("diffusion/Ea_data.csv", "Ea"),
+    "methanol": Table("workbooks/Curated data_1234 datapoints.xlsx", "STY [mgMeOH h-1 gcat-1]"),
+}
+TABLES = DEVELOPMENT | SET_ASIDE
