@@ -49,3 +49,11 @@ def test_a_sample_keeps_a_rare_class():
     rows = sample_rows(hits, 500, 0)
     assert hits[rows].sum() == 6
     assert 500 <= len(set(rows)) <= 506
+
+
+@given(st.integers(3, 60), st.integers(3, 200), st.integers(0, 2**32 - 1))
+def test_each_class_gives_up_its_share_and_a_seed_repeats(hit_count, miss_count, seed):
+    hits = np.random.default_rng(seed).permutation(hit_count + miss_count) < hit_count
+    test = held_out_rows(hits, np.arange(len(hits)), 0.25, seed)
+    assert np.bincount(hits[test]).tolist() == [np.ceil(miss_count / 4), np.ceil(hit_count / 4)]
+    np.testing.assert_array_equal(test, held_out_rows(hits, np.arange(len(hits)), 0.25, seed))

@@ -1,12 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from sabatier.evaluation.evaluate import evaluate
 from sabatier.evaluation.settings import TrainSettings
-from sabatier.evaluation.verdict import shuffle
+from sabatier.evaluation.verdict import judge, shuffle
 from tests.evaluation.made import made
+from tests.tables import condition_table, dataset_of
 
 QUICK = TrainSettings(models=["logistic", "tree"], splits=5, resampling="off")
 
@@ -41,3 +43,31 @@ def test_auto_is_judged_when_it_is_there():
     verdict = evaluate(made(), TrainSettings(models=["logistic", "auto"], splits=2)).verdict
     assert verdict.model == "auto"
     assert f"{verdict.roc_auc:.0%}" in verdict.reason
+
+
+def test_auto_finds_nothing_in_shuffled_results():
+    dataset, rng = made(80), np.random.default_rng(0)
+    settings = TrainSettings(models=["auto"], splits=4)
+    verdicts = [
+        evaluate(replace(dataset, results=rng.permutation(dataset.results)), settings).verdict
+        for _ in range(10)
+    ]
+    assert sum(verdict.grade == "none" for verdict in verdicts) >= 9
+    assert np.mean([verdict.roc_auc for verdict in verdicts]) == pytest.approx(0.5, abs=0.07)
+
+
+def test_trying_many_models_raises_the_bar_but_leaves_good_in_reach():
+    dataset, tests = made(), [np.arange(100) % 5 == fold for fold in range(5)]
+
+    def verdict(models, roc_auc):
+        scores = pd.DataFrame({"model": list("abcdefghijklmnop"[:models]), "roc_auc": roc_auc})
+        return judge(dataset, scores.assign(variant="resampled"), tests, 0)
+
+    lucky = np.quantile(verdict(1, 0.5).shuffled_roc_auc, 0.97)
+    assert [verdict(models, lucky).grade for models in (1, 16)] == ["weak", "none"]
+    assert verdict(16, 0.95).grade == "good"
+
+
+def test_a_verdict_that_may_rest_on_test_conditions_says_so():
+    assert "conditions included" in evaluate(dataset_of(condition_table(80)), QUICK).verdict.reason
+    assert "conditions" not in evaluate(made(), QUICK).verdict.reason

@@ -11,7 +11,7 @@ from sabatier.models.classifiers.auto import Auto
 from sabatier.models.classifiers.blend.calibration import best_threshold
 from sabatier.models.classifiers.blend.processes import Posterior, propagate_expectations
 from sabatier.models.classifiers.model import Training
-from tests.evaluation.made import made
+from tests.evaluation.made import FEATURES, made
 
 
 def test_chances_and_error_bars_hold_on_new_catalysts():
@@ -51,11 +51,36 @@ def test_an_untested_element_takes_after_its_neighbours():
     assert like_lanthanum > like_manganese + 1
 
 
-def test_the_order_of_the_rows_does_not_matter():
+def test_the_order_of_rows_and_columns_does_not_matter():
     training = Training.of(made(60))
-    backwards = training.take(np.arange(60)[::-1])
+    mirrored = training.catalysts.with_features(training.catalysts.features[::-1])
+    backwards = replace(training, catalysts=mirrored).take(np.arange(60)[::-1])
     one, other = (Auto(rows, 0).predict(training.catalysts) for rows in (training, backwards))
     np.testing.assert_allclose(one.chances, other.chances)
+
+
+def test_an_untested_element_gets_a_wider_error_bar():
+    features = tuple(Feature(e, Role.COMPONENT, COMPONENTS, e) for e in ("Pt", "Ni", "Li", "W"))
+    rows = Catalysts(("Pt-Li-W", "Ni-Li-W"), features, np.array([[1.0, 0, 1, 1], [0, 1, 1, 1]]))
+    untested, tested = Auto(Training.of(made()), 0).predict(rows).score_stds
+    assert untested > 1.2 * tested
+
+
+def test_a_users_column_may_share_its_name_with_a_derived_one():
+    training = Training.of(made())
+    features = (*FEATURES[:-1], Feature("component radius", Role.DESCRIPTOR))
+    catalysts = replace(training.catalysts, features=features)
+    model = Auto(replace(training, catalysts=catalysts), 0)
+    reordered = catalysts.with_features(features[::-1])
+    np.testing.assert_allclose(model.predict(reordered).scores, model.predict(catalysts).scores)
+
+
+@pytest.mark.parametrize("columns", [slice(0, 10), slice(10, 11)])
+def test_features_that_never_vary_give_the_hit_rate(columns):
+    training = Training.of(made(50))
+    alike = replace(training.catalysts, values=np.ones((50, 11))).with_features(FEATURES[columns])
+    chances = Auto(replace(training, catalysts=alike), 0).predict(training.catalysts).chances
+    np.testing.assert_allclose(chances, 0.2, atol=0.05)
 
 
 @pytest.mark.parametrize("rows", [2, 3, 8])

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from functools import cache
+from typing import ClassVar
 
 import numpy as np
 import pytest
 from optuna import create_study
+from optuna.distributions import IntDistribution
 from optuna.samplers import RandomSampler
 from scipy.spatial.distance import cdist
 from scipy.special import expit
+from sklearn.ensemble import AdaBoostClassifier
 
 from sabatier.data.catalysts import COMPONENTS, Catalysts, Feature
 from sabatier.data.roles import Role
@@ -101,3 +104,24 @@ def test_validation_agrees_with_real_fits_and_ignores_the_held_out_results(name)
     np.testing.assert_array_equal(
         quick, np.concatenate(list(kind.validate(flipped, parameters, 0)))
     )
+
+
+class Stumps(Classifier):
+    space: ClassVar = {"n_estimators": IntDistribution(3, 9)}
+
+    def __init__(self, inputs, hits, parameters, seed):
+        self._stumps = AdaBoostClassifier(random_state=seed, **parameters).fit(inputs, hits)
+
+    def chances(self, inputs):
+        return self._stumps.predict_proba(inputs)[:, 1]
+
+    def structure(self):
+        return Importances(self._stumps.feature_importances_)
+
+
+def test_a_new_classifier_is_one_class_and_one_registry_line(monkeypatch):
+    monkeypatch.setitem(MODELS, "stumps", f"{__name__}:Stumps")
+    evaluation, model = trained("stumps")
+    assert evaluation.trials["model"].tolist() == ["stumps"] * 10
+    assert evaluation.scores["roc_auc"].mean() > 0.8
+    assert isinstance(model.classifier, Stumps)

@@ -4,18 +4,20 @@ Each gives its opinion of every training row without having seen that row's grou
 alone set the weights of the blend, the chances, the error bars and the cut that calls a hit.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from sabatier.arrays import Floats, Ints
 from sabatier.data.catalysts import Catalysts
 from sabatier.models.classifiers.blend.bagging import BaggedTrees
 from sabatier.models.classifiers.blend.calibration import Calibration, best_threshold
+from sabatier.models.classifiers.blend.description import Describer
 from sabatier.models.classifiers.blend.processes import Beliefs, Processes
-from sabatier.models.classifiers.blend.stand_ins import tested_features, with_stand_ins
 from sabatier.models.classifiers.folds import numbered, sample_rows
 from sabatier.models.classifiers.model import Forecast, SelfTuning, Training
 from sabatier.models.surrogates.base import spread
-from sabatier.models.surrogates.problem import Encoder, Problem, canonical_order
+from sabatier.models.surrogates.problem import canonical_order
 
 _MOST_PROCESS_ROWS = 800
 _CHUNK = 512
@@ -23,20 +25,16 @@ _CHUNK = 512
 
 class Auto(SelfTuning):
     def __init__(self, training: Training, seed: int) -> None:
-        self._tested = tested_features(training.catalysts)
-        known = training.catalysts.with_features(self._tested)
-        self._encoder = Encoder(known, known)
-        x = self._encoder(known)
-        order = canonical_order(x, training.scores)
-        x, training = x[order], training.take(order)
+        training = _in_canonical_order(training)
+        self._describe = Describer(training.catalysts)
+        known = self._describe(training.catalysts.with_features(self._describe.features))
         self._centre, self._scale = training.scores.mean(), spread(training.scores)
         y = (training.scores - self._centre) / self._scale
         hits, groups = training.hits, _renumbered(training.groups)
 
         rows = sample_rows(hits, _MOST_PROCESS_ROWS, seed)
-        problem = Problem(self._encoder.features, x[rows], y[rows], x)
-        self._processes = Processes(problem, hits[rows], groups[rows], seed)
-        self._trees = BaggedTrees(x, y, groups, seed)
+        self._processes = Processes(known.take(rows), y[rows], hits[rows], groups[rows], seed)
+        self._trees = BaggedTrees(known.columns, y, groups, seed)
 
         beliefs, votes = self._processes.held_out, self._trees.held_out[rows]
         self._calibration = Calibration(_opinions(beliefs, votes), hits[rows], groups[rows])
@@ -46,11 +44,12 @@ class Auto(SelfTuning):
         self._widening = np.sqrt((errors @ errors + 1) / (len(errors) + 1))
 
     def predict(self, catalysts: Catalysts) -> Forecast:
-        x = self._encoder(with_stand_ins(catalysts, self._tested))
-        chances, means, stds = np.empty((3, len(x)))
-        for start in range(0, len(x), _CHUNK):
+        described = self._describe(catalysts)
+        chances, means, stds = np.empty((3, len(described)))
+        for start in range(0, len(described), _CHUNK):
             rows = slice(start, start + _CHUNK)
-            beliefs, votes = self._processes.predict(x[rows]), self._trees.predict(x[rows])
+            part = described.take(rows)
+            beliefs, votes = self._processes.predict(part), self._trees.predict(part.columns)
             chances[rows] = self._calibration.chances(_opinions(beliefs, votes))
             means[rows], stds[rows] = self._blend(beliefs, votes), self._widening * beliefs.std
         scores = self._centre + self._scale * means
@@ -58,6 +57,14 @@ class Auto(SelfTuning):
 
     def _blend(self, beliefs: Beliefs, votes: Floats) -> Floats:
         return beliefs.mean + self._share_of_trees * (votes - beliefs.mean)
+
+
+def _in_canonical_order(training: Training) -> Training:
+    """So that the order of the table's rows and columns changes nothing."""
+    features = sorted(training.catalysts.features, key=lambda f: (f.block, f.name, f.role))
+    catalysts = training.catalysts.with_features(features)
+    order = canonical_order(catalysts.values, training.scores, catalysts.names)
+    return replace(training, catalysts=catalysts).take(order)
 
 
 def _opinions(beliefs: Beliefs, votes: Floats) -> Floats:

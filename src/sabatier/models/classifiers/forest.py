@@ -25,9 +25,8 @@ class Forest(Classifier):
     def chances(self, inputs: Floats) -> Floats:
         single = inputs.astype(np.float32)
         trees = self._forest.estimators_
-        return sum(tree.predict_proba(single, check_input=False)[:, 1] for tree in trees) / len(
-            trees
-        )
+        votes = sum(tree.predict_proba(single, check_input=False)[:, 1] for tree in trees)
+        return votes / len(trees)
 
     def structure(self) -> Importances:
         """The mean decrease in Gini impurity over all trees (Eq. 2)."""

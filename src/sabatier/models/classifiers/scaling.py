@@ -50,5 +50,10 @@ class Scaling:
     def inputs(self, catalysts: Catalysts) -> Floats:
         if catalysts.features != self.features:
             catalysts = catalysts.with_features(self.features)
-        filled = np.where(np.isfinite(catalysts.values), catalysts.values, self.fill)
-        return np.clip((filled - self.centre) / self.scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        return self.like(slice(None), catalysts.values)
+
+    def like(self, column: int | slice, values: Floats) -> Floats:
+        """Values treated as those of that column are."""
+        filled = np.where(np.isfinite(values), values, self.fill[column])
+        scaled = (filled - self.centre[column]) / self.scale[column]
+        return np.clip(scaled, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)

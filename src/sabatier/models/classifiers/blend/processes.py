@@ -1,4 +1,4 @@
-"""Two Gaussian processes on the element kernel: one learns the result, the other hit or miss.
+"""Two Gaussian processes on one kernel: one learns the result, the other hit or miss.
 
 Equation numbers are those of Rasmussen and Williams, Gaussian Processes for Machine Learning.
 """
@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_ndtr
-from scipy.stats import norm
 
 from sabatier.arrays import Bools, Floats, Ints
+from sabatier.models.classifiers.blend.description import Described
+from sabatier.models.classifiers.blend.kernel import TrendKernel
 from sabatier.models.classifiers.folds import sample_rows
-from sabatier.models.surrogates.element_kernel import ElementKernel
 from sabatier.models.surrogates.evidence import invert, maximise_evidence
-from sabatier.models.surrogates.problem import Problem
 
 _ROWS_FOR_THE_KERNEL = 400
 _NOISE_PRIOR = (-2.0, 1.5)
 _TOLERANCE = 1e-4
 _OFFSET_VARIANCE = 2.0
+_STEEPNESS = 1.5
 _SWEEPS = 12
 _DAMPING = 0.3
 
@@ -34,24 +34,24 @@ class Beliefs:
 
 
 class Processes:
-    def __init__(self, problem: Problem, hits: Bools, groups: Ints, seed: int) -> None:
+    def __init__(self, known: Described, y: Floats, hits: Bools, groups: Ints, seed: int) -> None:
         rows = sample_rows(hits, _ROWS_FOR_THE_KERNEL, seed)
-        self._x, self._kernel = problem.x, ElementKernel(problem.take(rows))
-        self._fitted = maximise_evidence(self._kernel, problem.y[rows], _NOISE_PRIOR, _TOLERANCE)
-        gram = self._kernel.between(self._fitted.logs, self._x, self._x)
+        self._known, self._kernel = known, TrendKernel(known.take(rows), groups[rows])
+        self._fitted = maximise_evidence(self._kernel, y[rows], _NOISE_PRIOR, _TOLERANCE)
+        gram = self._kernel.among(self._fitted.logs, known, groups)
         noise = np.full(len(hits), self._fitted.noise)
-        self._regression = Posterior(gram, problem.y - self._fitted.constant, noise)
+        self._regression = Posterior(gram, y - self._fitted.constant, noise)
         # The probit's noise is 1, so the less noisy the results, the steeper the classifier.
-        self._steepness = 2 / (self._fitted.noise + 0.15)
+        self._steepness = _STEEPNESS / (self._fitted.noise + 0.15)
         self._classifier = propagate_expectations(self._latent(gram), hits)
         self.held_out = self._beliefs(
             self._regression.leaving_out(groups), self._classifier.leaving_out(groups)
         )
         """For each training row, what the other groups say of it."""
 
-    def predict(self, x: Floats) -> Beliefs:
-        cross = self._kernel.between(self._fitted.logs, x, self._x)
-        own = self._kernel.variances(self._fitted.logs, x)
+    def predict(self, rows: Described) -> Beliefs:
+        cross = self._kernel.between(self._fitted.logs, rows, self._known)
+        own = self._kernel.variances(self._fitted.logs, rows)
         latent = self._classifier.at(self._latent(cross), self._latent(own))
         return self._beliefs(self._regression.at(cross, own), latent)
 
@@ -94,7 +94,7 @@ def propagate_expectations(gram: Floats, hits: Bools) -> Posterior:
     for _ in range(_SWEEPS):
         width = np.sqrt(1 + variance)
         z = signs * mean / width
-        hazard = np.exp(norm.logpdf(z) - log_ndtr(z))
+        hazard = np.exp(-(z**2) / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)
         tilted_mean = mean + signs * variance * hazard / width
         tilted_variance = variance - (variance / width) ** 2 * hazard * (z + hazard)
         new_precision = np.maximum(1 / tilted_variance - 1 / variance, 1e-6)
