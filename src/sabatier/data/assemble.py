@@ -1,6 +1,7 @@
 """From composition and settings to Catalysts: features in a fixed order, and a name for each row."""
 
 import hashlib
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from sabatier.data.table.grid import UNCALCULATED
 from sabatier.data.text import is_nothing, number_text, plain, without_unit
 
 _SHOWN_DESCRIPTORS = 3
+_ROOM_TEMPERATURE = re.compile(r"r\.?t\.?|room temp\w*\.?|ambient", re.I)
 
 
 def assemble(
@@ -99,6 +101,8 @@ def _described(name: str, headers: Sequence[str], row: Floats) -> str:
 
 def _setting(column: Column, findings: Findings) -> Floats:
     numbers = column.checked_numbers(findings)
+    if column.unit.endswith("C"):
+        numbers = np.where(column.where(_ROOM_TEMPERATURE.fullmatch), 25.0, numbers)
     unusable = np.isnan(numbers) & ~column.empty & (column.texts != UNCALCULATED)
     for text, place in column.cells_where(unusable):
         findings.doubts.append(f"{place}: {quoted(text)} is no number, so it counts as unknown.")

@@ -52,6 +52,7 @@ def read_candidates(
     layout = _layout(table, dataset)
     lacking = [v.column for v in dataset.layout.variables if v not in layout.variables]
     dataset = _without(dataset, lacking, findings)
+    _note_lacking_slots(layout, dataset.layout, findings)
     labels = {name: Role.CATALYST for name in (layout.name, layout.label) if name}
     table, _ = without_controls(table, labels, layout, findings)
     if not len(table):
@@ -131,6 +132,14 @@ def _with_composition(table: Table, layout: Layout, roles: dict[str, Role]) -> L
     )
     same = composition_columns(own) == composition_columns(layout)
     return own if same else replace(own, name_gives=())
+
+
+def _note_lacking_slots(own: Layout, known: Layout, findings: Findings) -> None:
+    lacking = [slot.column for slot in known.slots if slot.column not in composition_columns(own)]
+    if lacking and not own.name:
+        findings.doubts.append(
+            f"The list of candidates lacks {listed(map(quoted, lacking))}, which is read as empty."
+        )
 
 
 def _without(dataset: Dataset, columns: Collection[str], findings: Findings) -> Dataset:

@@ -47,13 +47,18 @@ CATALOGUE = _entries()
 
 
 def fetch(name: str, folder: Path) -> Path:
-    """Put the table into `folder`, unless it is there already, and return its path."""
+    """Put the table into `folder`, unless it is there already. Never overwrites a file."""
     if name not in CATALOGUE:
         raise InputError(f"The catalogue has no table '{name}'. It has: {', '.join(CATALOGUE)}.")
     entry = CATALOGUE[name]
     path = folder / entry.file
-    if path.is_file() and _sha256(path) == entry.sha256:
-        return path
+    if path.exists():
+        if path.is_file() and _sha256(path) == entry.sha256:
+            return path
+        raise InputError(
+            f"{path} is not the published table '{name}', and may hold your own changes. "
+            "Rename or delete it, and run this again."
+        )
     if not entry.url:
         _copy(_packaged(entry.file), path, entry)
     elif mirror := os.environ.get(MIRROR_VARIABLE):

@@ -147,7 +147,7 @@ def _add_slot(composition: Composition, table: Table, slot: Slot, findings: Find
             _add_recipe(composition, recipe, rows[blank])
             rows = rows[~blank]
         else:
-            lacking += list(rows[blank])
+            lacking += list(rows[table[slot.loading].empty[rows]])
         # Several members in one cell share its loading.
         total = sum(term.amount for term in terms) or 1.0
         for term in terms:

@@ -11,6 +11,8 @@ from sabatier.data import limits
 
 SYMBOLS = frozenset(element.symbol for element in periodictable.elements if 0 < element.number < 99)
 """Up to einsteinium: `No`, `Mt` and `Ts` are words far more often than elements."""
+ORGANIC_GROUPS = frozenset({"Ac", "Bn", "Bu", "Cp", "Cy", "Et", "Me", "Pc", "Ph", "Py", "Tf", "Ts"})
+"""Within a formula: `Pd(OAc)2` holds acetate, and no actinium."""
 _FORMULA = re.compile(r"\(*[A-Z](?:[A-Za-z0-9.()])*")
 _PHASE = re.compile(r"^(?:[α-ω]|alpha|beta|gamma|delta|theta|[a-z]|nano|meso)[- ]?(?=[A-Z])")
 _FACET = re.compile(r" ?\(\d{3,4}\)$")
@@ -50,8 +52,8 @@ def _counts(text: str) -> tuple[tuple[str, float], ...]:
     if len(text) > limits.NAME_LENGTH or not _FORMULA.fullmatch(text):
         return ()
     acronym = text.isalpha() and text.isupper() and text not in _CAPITAL_FORMULAS
-    trade_name = re.fullmatch(r"[A-Z]\d+", text) and text not in ("H2", "N2", "O2", "O3")
-    unknown = set(re.findall("[A-Z][a-z]*", text)) - SYMBOLS
+    trade_name = re.fullmatch(r"[A-Z]\d+|NaY", text) and text not in ("H2", "N2", "O2", "O3")
+    unknown = set(re.findall("[A-Z][a-z]*", text)) - (SYMBOLS - ORGANIC_GROUPS)
     if acronym or trade_name or unknown or max(nesting(text)) > limits.NESTING:
         return ()
     try:

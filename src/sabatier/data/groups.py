@@ -8,7 +8,8 @@ import pandas as pd
 
 from sabatier.arrays import Ints
 from sabatier.data.catalysts import Catalysts
-from sabatier.data.chemistry.materials import NON_METALS, is_material
+from sabatier.data.chemistry.lexicon import NON_METALS
+from sabatier.data.chemistry.materials import is_material
 from sabatier.data.findings import Findings, quoted
 from sabatier.data.formulas import SYMBOLS
 from sabatier.data.layout import Layout

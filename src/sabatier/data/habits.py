@@ -100,7 +100,7 @@ def _note_disagreement(
 
 def _amounts(table: Table, layout: Layout, composition: Composition) -> Amounts:
     own = [table[member.column] for member in layout.member_columns if member.block == COMPONENTS]
-    flags = all(is_flag(column) and not states_amount(column.name) for column in own)
+    flags = all(is_flag(column) and not states_amount(column) for column in own)
     loaded = any(slot.loading and slot.block == COMPONENTS for slot in layout.slots)
     if loaded or composition.stated or not flags or (own and not len(table)):
         return Amounts.LOADINGS

@@ -49,6 +49,8 @@ class Variable:
     column: str
     role: Role
     numeric: bool
+    marks: tuple[str, ...] = ()
+    """The words for 0 and 1, where the column answers yes or no."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,18 @@ class NameStyle:
     """Names are mixed oxides or the like, read element by element."""
     oxygen: float = 0.0
     """The oxygen count that all those formulas share. It is no component."""
+    with_amounts: bool = True
+    """False where names leave the amounts to other columns."""
+    with_support: bool = True
+    """Likewise for the support."""
+    ratio: bool = False
+    """Amounts follow the components, as in `Cu-Zn (3:1)`."""
+    ending: str = ""
+    """What follows the components in every name, such as `Ox` or ` LDH`. Nor is that."""
+    before_zeolite: str = "/"
+    """A hyphen, where the table writes `Cu-SSZ-13`."""
+    subscripts: bool = False
+    """Counts are lowered, as in `Al₂O₃`."""
 
 
 @dataclass(frozen=True)

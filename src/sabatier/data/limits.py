@@ -5,6 +5,8 @@ from sabatier.errors import LimitError
 FILE_BYTES = 50_000_000
 UNPACKED_BYTES = 200_000_000
 """A workbook is a zip archive, and may be far larger than its file."""
+SHARED_BYTES = 10_000_000
+"""Of that, what its sheets share: distinct texts, and styles."""
 SHEETS = 200
 ROWS = 100_000
 COLUMNS = 2_000

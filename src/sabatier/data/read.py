@@ -14,7 +14,7 @@ from sabatier.data.habits import learn_composition
 from sabatier.data.inference.columns import infer_roles
 from sabatier.data.results import find_targets, read_results
 from sabatier.data.roles import Role
-from sabatier.data.rows import row_status, without_controls
+from sabatier.data.rows import row_status, with_blocks_filled, without_controls
 from sabatier.data.settings import TableSettings
 from sabatier.data.table.columns import Table
 from sabatier.data.table.lookup import find_column
@@ -29,6 +29,7 @@ def read_dataset(source: Source, settings: TableSettings) -> Dataset:
     targets = find_targets(table, settings, findings)
     stated = _stated_roles(table, settings, list(targets))
     first_look = read_results(table, targets, Findings())
+    table = with_blocks_filled(table, stated, findings)
     roles, layout = infer_roles(table, stated, first_look.values, first_look.pending, findings)
     table, control_rows = without_controls(table, roles, layout, findings)
     results = read_results(table, targets, findings)

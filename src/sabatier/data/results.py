@@ -15,7 +15,7 @@ from sabatier.data.table.lookup import find_column, matching
 from sabatier.errors import InputError
 
 PENDING = re.compile(
-    r"|pending|planned|running|in progress|tb[dm]|to ?do|not (yet )?tested|\?+", re.I
+    r"|pending|planned|running|in progress|tb[dm]|to ?do|not (yet )?(tested|measured|run)|\?+", re.I
 )
 FAILED = re.compile(r"fail(ed|ure)?\b.*|.*\bfailed\b.*|aborted\b.*", re.I)
 _VERDICTS = (

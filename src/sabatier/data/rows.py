@@ -1,6 +1,7 @@
 """What each row is: a control, a gap, or a catalyst that is measured, pending or failed."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,29 +9,57 @@ from sabatier.arrays import Bools
 from sabatier.data.chemistry.names import is_control
 from sabatier.data.dataset import Status
 from sabatier.data.findings import Findings, listed, quoted, rows_text
-from sabatier.data.inference.columns import composition_columns
-from sabatier.data.inference.vocabulary import Kind, header_kind
+from sabatier.data.inference.columns import composition_columns, composition_roles
+from sabatier.data.inference.vocabulary import Kind, header_kind, kind_of
 from sabatier.data.layout import Layout
 from sabatier.data.results import FAILED, Results
 from sabatier.data.roles import Role
 from sabatier.data.table.columns import Column, Table
+
+_LEFT_OUT = (Role.OUTCOME, Role.IGNORED)
+_COMPOSITION_ROLES = (Role.CATALYST, Role.COMPONENT, Role.SUPPORT, Role.PART)
+
+
+def with_blocks_filled(table: Table, stated: Mapping[str, Role], findings: Findings) -> Table:
+    """Where it is the table's habit to name a catalyst only on the first of its rows."""
+    if not any(column.blank.any() for column in table):
+        return table
+    roles, _ = composition_roles(table, stated, lab=True)
+    made_of = [name for name, role in roles.items() if role in _COMPOSITION_ROLES]
+    unnamed = _in_all(table, [table[name].blank for name in made_of])
+    following = unnamed & _tested(table, roles)
+    blocks = np.sum(following[1:] & ~unnamed[:-1])
+    if unnamed[:1].any() or blocks < max(2, np.sum(~unnamed) / 2):
+        return table
+    inherited = {
+        column.name: column.copied_down(following)
+        for column in table
+        if column.blank[following].all() and roles.get(column.name) is not Role.TARGET
+    }
+    findings.notes.append(
+        f"Took the catalyst of {rows_text(table.rows[following])} from the row above."
+    )
+    return replace(table, columns=table.columns | inherited)
 
 
 def without_controls(
     table: Table, roles: Mapping[str, Role], layout: Layout, findings: Findings
 ) -> tuple[Table, tuple[int, ...]]:
     """The rows that hold a catalyst, and the numbers of those that are controls."""
-    made_of = composition_columns(layout)
-    made_of += [v.column for v in layout.variables if v.role is Role.PART]
-    made_of = made_of or [v.column for v in layout.variables if v.role is not Role.CONDITION]
-    unnamed = _in_all(table, [table[name].blank for name in made_of])
-    targets = [table[name] for name, role in roles.items() if role is Role.TARGET]
-    tested = _in_any(table, [~target.blank for target in targets])
+    unnamed = _in_all(table, [table[name].blank for name in _made_of(layout)])
+    tested = _tested(table, roles)
     control = _controls(table, roles, layout, unnamed, findings)
-    if (lost := unnamed & tested & ~control).any():
+    lost = unnamed & tested & ~control
+    underneath = np.logical_and.accumulate(unnamed[::-1])[::-1] & ~unnamed.all()
+    if (lost & underneath).any():
+        findings.doubts.append(
+            f"Left out {rows_text(table.rows[lost & underneath])}: numbers under the table, "
+            "with no catalyst."
+        )
+    if (lost := lost & ~underneath).any():
         findings.faults.append(
-            f"{rows_text(table.rows[lost])}, column {quoted(made_of[0])}: there is a result but no "
-            "catalyst. Fill it in, or write 'blank' for a control."
+            f"{rows_text(table.rows[lost])}, column {quoted(_made_of(layout)[0])}: there is a "
+            "result but no catalyst. Fill it in, or write 'blank' for a control."
         )
     if (idle := unnamed & ~tested & ~control).any():
         findings.notes.append(f"Left out {rows_text(table.rows[idle])}: there is no catalyst.")
@@ -40,7 +69,12 @@ def without_controls(
 def row_status(
     table: Table, results: Results, roles: Mapping[str, Role], findings: Findings
 ) -> tuple[Status, ...]:
-    conditions = [table[name] for name, role in roles.items() if role is Role.CONDITION]
+    # By header too: leaving the conditions out must not turn these rows into measured zeros.
+    conditions = [
+        table[name]
+        for name, role in roles.items()
+        if role is Role.CONDITION or (role in _LEFT_OUT and _is_condition(table[name]))
+    ]
     zeros = _in_all(table, [column.numbers == 0 for column in conditions if column.numeric])
     zeros &= (results.values == 0).all(axis=1)
     remarks = [column for column in table if header_kind(column.name, lab=False) is Kind.NOTE]
@@ -85,6 +119,20 @@ def _controls(
         texts = listed(map(quoted, said), 10) or "no component"
         findings.notes.append(f"Left out {rows_text(table.rows[control])}: a control ({texts}).")
     return control
+
+
+def _is_condition(column: Column) -> bool:
+    return kind_of(column, lab=True) is Kind.CONDITION
+
+
+def _made_of(layout: Layout) -> list[str]:
+    parts = [v.column for v in layout.variables if v.role is Role.PART]
+    settings = [v.column for v in layout.variables if v.role is not Role.CONDITION]
+    return composition_columns(layout) + parts or settings
+
+
+def _tested(table: Table, roles: Mapping[str, Role]) -> Bools:
+    return _in_any(table, [~table[n].blank for n, role in roles.items() if role is Role.TARGET])
 
 
 def _vacant(column: Column) -> Bools:

@@ -1,5 +1,6 @@
 """Catalysts as rows of the user's own table, ready to paste under it."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from sabatier.arrays import Floats
 from sabatier.data.assemble import row_names
 from sabatier.data.catalysts import COMPONENTS, SUPPORTS, Catalysts, Feature
+from sabatier.data.chemistry.lexicon import ZEOLITE
 from sabatier.data.chemistry.styles import write_components
 from sabatier.data.dataset import Dataset
 from sabatier.data.layout import Amounts, Layout, MemberColumn, NameStyle, Slot
@@ -52,6 +54,9 @@ def _row(layout: Layout, features: Sequence[Feature], values: Floats) -> Cells:
             blocks[feature.block][feature.member] = value
         elif value > 0:
             settings[feature.block] = feature.member
+    for variable in layout.variables:
+        if variable.marks and settings.get(variable.column) in (0, 1):
+            settings[variable.column] = variable.marks[settings[variable.column] == 1]
     cells: Cells = {}
     unplaced = {block: _place(layout, block, amounts, cells) for block, amounts in blocks.items()}
     if layout.name:
@@ -139,7 +144,19 @@ def _slot_cells(layout: Layout, slot: Slot, members: Mapping[str, float]) -> Cel
 
 
 def _name(layout: Layout, components: Mapping[str, float], supports: Mapping[str, float]) -> str:
-    active, carrier = _components(layout, components, layout.style), _supports(layout, supports)
+    style = layout.style
+    active, carrier = _components(layout, components, style), _supports(layout, supports)
+    # What other columns hold is left out of the name, if that is the table's habit.
+    loadings = layout.amounts is Amounts.LOADINGS
+    if loadings and COMPONENTS not in layout.name_gives and not style.with_amounts:
+        bare = dict.fromkeys(components, 1.0)
+        active = write_components(bare, style, False, layout.slot_count, layout.spellings)
+    if active and SUPPORTS not in layout.name_gives and not style.with_support:
+        return active
+    if active and ZEOLITE.fullmatch(carrier):
+        return active + style.before_zeolite + carrier
+    if active and (shell := re.fullmatch(r"([^/]+) shell(/.+)?", carrier)):
+        return f"{active}@{shell[1]}{shell[2] or ''}"
     if carrier:
         return f"{active or 'none'}/{carrier}"
     # Alone, a material that also serves as a support would be read as the bare support.

@@ -4,84 +4,22 @@ import re
 from collections.abc import Iterable
 
 from sabatier.data import limits
-from sabatier.data.formulas import SYMBOLS, atoms, formula, nesting
+from sabatier.data.chemistry.lexicon import CARRIER, COMMON_SUPPORTS, IN_WORDS, NON_METALS
+from sabatier.data.formulas import ORGANIC_GROUPS, SYMBOLS, atoms, formula, nesting
 from sabatier.errors import InputError, LimitError
 
-GASES = frozenset(
-    [
-        "H2",
-        "O2",
-        "N2",
-        "He",
-        "Ar",
-        "CO",
-        "CO2",
-        "COx",
-        "CH4",
-        "C2",
-        "C2+",
-        "C3",
-        "C5+",
-        "C2H2",
-        "C2H4",
-        "C2H6",
-        "C3H6",
-        "C3H8",
-        "C4H6",
-        "NO",
-        "NO2",
-        "NOx",
-        "N2O",
-        "NH3",
-        "H2O",
-        "H2S",
-        "SO2",
-        "MeOH",
-        "EtOH",
-        "CH3OH",
-        "C2H5OH",
-        "HCOOH",
-        "DME",
-    ]
-)
-NON_METALS = frozenset(
-    ["H", "He", "B", "C", "N", "O", "F", "Ne", "P", "S", "Cl", "Ar", "Se", "Br", "Kr", "I", "Xe"]
-)
-_COMMON_SUPPORTS = [
-    "Al2O3",
-    "BaO",
-    "CaO",
-    "CeO2",
-    "Cr2O3",
-    "Fe2O3",
-    "Fe3O4",
-    "Ga2O3",
-    "In2O3",
-    "La2O3",
-    "MgAl2O4",
-    "MgO",
-    "MnO2",
-    "Nb2O5",
-    "SiC",
-    "SiO2",
-    "SnO2",
-    "SrO",
-    "TiO2",
-    "WO3",
-    "Y2O3",
-    "ZnO",
-    "ZrO2",
-]
 # In another case these are more likely something else: a gas, activated carbon, acidity.
 _NOT_TYPOS = frozenset({"CO", "HF", "AC", "ac", "AT", "at", "PA", "PO", "PM", "AM", "AS", "as"})
-_BY_LOWER_CASE = {name.lower(): name for name in (*SYMBOLS, *_COMMON_SUPPORTS) if len(name) > 1}
+_BY_LOWER_CASE = {name.lower(): name for name in (*SYMBOLS, *COMMON_SUPPORTS) if len(name) > 1}
+_BY_LOWER_CASE |= IN_WORDS
+# Each of these parses, as 203 atoms of aluminium or as an iodide.
+_MISTYPED = {name.replace("O", "0"): name for name in COMMON_SUPPORTS if "O" in name}
+_MISTYPED["AI2O3"] = "Al2O3"
 _GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ"}
-_PHASE = re.compile(r"([α-ω]|(?i:alpha|beta|gamma|theta))[- ]?([A-Z]\w*\d)")
-_CARRIERS = re.compile(
-    r"H?-?(ZSM|SBA|MCM|SAPO|SSZ|KIT)-?\d+|BEA|MOR|BN|(g-)?C3N4|(MW)?CNTs?|[Gg]raphene|[Zz]eolite.*"
-)
+_PHASE = re.compile(r"([α-ω]|(?i:alpha|beta|gamma|theta))[- ]?([A-Z]\w*\d|[Aa]lumina)")
 _TOKENS = re.compile(r"(?:[A-Z][a-z]?|[0-9.()])+")
-_OPEN_COUNT = re.compile(r"(?<=[A-CE-Z])[xyz](?![a-z])|(?<=[A-Z][a-z])[xyz]|(?<=\d)[-+±][xyδ]")
+OPEN_END = re.compile(r"(?:O[xyz](?:H[xyz])?|(?<=\d)[-+±][xyδd])$")
+_OPEN_COUNT = re.compile(r"(?<=[A-CE-Z])[xyz](?![a-z])|(?<=[A-Z][a-z])[xyz]|(?<=\d)[-+±][xyδd]\b")
 
 
 def material(text: str) -> str:
@@ -89,6 +27,10 @@ def material(text: str) -> str:
     check_name(text)
     if phase := _PHASE.fullmatch(text):
         text = f"{_GREEK.get(phase[1].lower(), phase[1])}-{proper_case(phase[2])}"
+    if is_material(text.removesuffix(".")):
+        text = text.removesuffix(".")
+    if text in _MISTYPED:
+        raise InputError(f"it looks like a slip for {_MISTYPED[text]}")
     text = proper_case(text)
     if not atoms(text) and (slip := _slip(text)):
         raise InputError(slip)
@@ -106,7 +48,7 @@ def check_name(text: str) -> None:
 
 
 def proper_case(text: str) -> str:
-    """`Mn` for `MN`, and `SiO2` for `SIO2`, which would parse as sulfur, iodine and oxygen."""
+    """`Mn` for `MN` or `manganese`, and `SiO2` for `SIO2`, which would parse as sulfur, iodine and oxygen."""
     if text in _NOT_TYPOS or (formula(text) and not text.isupper()):
         return text
     return _BY_LOWER_CASE.get(text.lower(), text)
@@ -116,7 +58,7 @@ def is_solid(text: str) -> bool:
     """A compound or a trade name that catalysts are made of, and no gas or abbreviation."""
     symbols = list(atoms(text))
     compound = bool(symbols) and symbols[0] not in NON_METALS and bool(NON_METALS & set(symbols))
-    return compound or bool(_CARRIERS.fullmatch(text))
+    return compound or bool(CARRIER.fullmatch(text))
 
 
 def elements_of(member: str) -> set[str]:
@@ -125,13 +67,21 @@ def elements_of(member: str) -> set[str]:
 
 
 def element_symbol(text: str) -> str:
-    """The symbol in its proper case, or blank."""
+    """For a symbol in any case, or a metal's name. Else blank."""
+    named = IN_WORDS.get(text.lower(), "")
+    if named in SYMBOLS - NON_METALS:
+        return named
     return text.capitalize() if text.capitalize() in SYMBOLS else ""
 
 
 def is_material(text: str) -> bool:
     """An element or a formula, even one with an open count such as `WOx`."""
     return bool(atoms(text) or atoms(_OPEN_COUNT.sub("2", text)))
+
+
+def counted_part(text: str) -> dict[str, float]:
+    """The formula without what it leaves open: the `Ox` of `NiFeOx`, the `-δ` of `LaCoO3-δ`."""
+    return formula(OPEN_END.sub("", text))
 
 
 def is_alloy(text: str) -> bool:
@@ -158,10 +108,12 @@ def _slip(text: str) -> str:
     symbols = re.findall("[A-Z][a-z]?", text)
     if re.search(r"[A-Z][a-z]?\d*0\d$", text) and formula(re.sub(r"0(?=\d$)", "O", text)):
         return "it has a zero where the letter O may be meant"
+    if text.endswith("Tx") or (len(symbols) > 1 and ORGANIC_GROUPS & set(symbols[1:])):
+        return ""  # An MXene or a complex.
     unknown = [symbol for symbol in symbols if symbol not in SYMBOLS]
     # A stray capital makes an acronym (NaY, CeZSM, MCF), unless counts show a formula.
     counted_oxide = re.search(r"\dO\d*$|O\d$", text) and not text.isupper()
     if unknown and (counted_oxide or any(len(symbol) == 2 for symbol in unknown)):
-        acronym = len(symbols) > 2 and all(len(s) == 1 for s in symbols[:-1]) and text.isalpha()
+        acronym = re.fullmatch(r"[A-Z]{3,}[a-z]|[A-Z]{2}s", text)
         return "" if acronym else f"{unknown[0]} is no element"
     return ""

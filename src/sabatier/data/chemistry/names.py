@@ -4,28 +4,34 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sabatier.data.chemistry.lexicon import NON_METALS, ZEOLITE
 from sabatier.data.chemistry.materials import (
-    NON_METALS,
     check_name,
+    counted_part,
     is_alloy,
     is_material,
     material,
+    proper_case,
 )
+from sabatier.data.chemistry.phrases import NUMBER, PERCENT, plain_form
 from sabatier.data.formulas import SYMBOLS, formula, nesting
 from sabatier.data.text import is_nothing, plain
 from sabatier.errors import InputError
 
-_NUMBER = r"(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:[eE]-[0-9])?"
-_PERCENT = r"(?:(?:wt|mol|at|mass)\.? ?%|% ?(?:w/w|wt\b\.?)|%|wt\b\.?)"
-AMOUNT_FIRST = re.compile(rf"(?P<amount>{_NUMBER})(?P<unit> ?{_PERCENT}? ?)(?P<member>[^\d.,% ].*)")
+AMOUNT_FIRST = re.compile(rf"(?P<amount>{NUMBER})(?P<unit> ?{PERCENT}? ?)(?P<member>[^\d.,% ].*)")
 _AMOUNT_LAST = re.compile(
-    rf"(?P<member>.+?)(?: ?\((?P<inside>{_NUMBER}) ?{_PERCENT}?\)| (?P<after>{_NUMBER}) ?{_PERCENT}?)"
+    rf"(?P<member>.+?)(?: ?\((?P<inside>{NUMBER}) ?{PERCENT}?\)| (?P<after>{NUMBER}) ?{PERCENT}?)"
 )
-_BARE_AMOUNT = re.compile(rf"({_NUMBER}) ?{_PERCENT}?")
-_JOINER = re.compile(r"(?<![0-9][eE])-|[+;_&]|,(?![0-9])|(?<![0-9]),| and ")
+_BARE_AMOUNT = re.compile(rf"({NUMBER}) ?{PERCENT}?")
+RATIO = re.compile(rf" ?[(=_ -] ?({NUMBER}(?: ?: ?{NUMBER})+)\)?(?=/|$)")
+_AMOUNT_AND_METAL = re.compile(rf"({NUMBER})([A-Z][a-z]?)")
+_FORM = re.compile(
+    r"(\S+) (LDH|MOF|NPs?|SACs?|SAs?|foil|foam|alloy|nano[a-z]+|[a-z]*(?:oxide|sulfide|phosphide))"
+)
+_JOINER = re.compile(r"(?<![0-9][eE])-|[+;_&]|[,:](?![0-9])|(?<![0-9]),| and ")
 _CONTROL = re.compile(
     r"(blank|empty|control|background|thermal|no cat(alyst)?|without cat(alyst)?|non-?catalytic)"
-    r"([ _-]?(reactor|tube|run|test|experiment|reaction|only|\d+|\(.*\)))*"
+    r"([ _-]?(reactor|tube|cell|electrode|run|test|exp(eriment)?|reaction|only|#?\d+\b|\(.*\))){0,3}"
     r"|(quartz( wool| sand| chips)?|inert)( only)|quartz wool",
     re.I,
 )
@@ -62,6 +68,8 @@ def is_chemical(text: str) -> bool:
         return plain(text) in ("H2", "N2", "O2", "CO2", "NO2", "WO3", "VO2", "WS2")
     if recipe.supports:
         return any(is_material(term.member) for term in recipe.components + recipe.supports)
+    if len(members) == 1 and ZEOLITE.fullmatch(members[0]):
+        return True
     return bool(members) and sum(map(is_material, members)) > len(members) / 2
 
 
@@ -72,10 +80,28 @@ def parse_name(text: str) -> Recipe:
     check_name(name)
     if is_nothing(name):
         return Recipe()
-    if re.search(r"[<>=\"!?$\\|]|^[@+]", name):
+    if re.search(r"[<>\"!?$\\|]|^[=@+]", name):
         return Recipe((Term(name, written=text),))
-    name = re.sub(r"(wt|mol|at)-%", r"\1%", name).replace("% w/w", "%").replace("%w/w", "%")
-    name = re.sub(r"(?<=\S)@(.+)$", r"/\1 shell", re.sub(r" (?:supported )?on ", "/", name))
+    name = plain_form(name)
+    if (ratio := RATIO.search(name)) and not nesting(name)[ratio.end() - 1]:
+        recipe = _recipe(name[: ratio.start()] + name[ratio.end() :])
+        parts = [_number(part) for part in ratio[1].split(":")]
+        if len(parts) == len(recipe.components) and sum(parts):
+            return Recipe(_in_ratio(recipe.components, parts, name), recipe.supports)
+    return _recipe(name)
+
+
+def _in_ratio(terms: tuple[Term, ...], parts: list[float], name: str) -> tuple[Term, ...]:
+    """`Cu-Zn (3:1)` has those amounts. `2% CuZn (3:1)` shares out the 2."""
+    total = AMOUNT_FIRST.match(name)
+    scale = _number(total["amount"]) / sum(parts) if total else 1.0
+    return tuple(
+        Term(term.member, part * scale, True, term.written)
+        for term, part in zip(terms, parts, strict=True)
+    )
+
+
+def _recipe(name: str) -> Recipe:
     active, *carriers = (part.strip() for part in _split(name, re.compile("/")))
     components = _terms(active)
     # In Li/Mn/MgO only the last part is a support; in Cu/ZnO/Al2O3 the last two are.
@@ -93,16 +119,18 @@ def parse_support(text: str) -> tuple[Term, ...]:
         return ()
     if len(parts := _split(name, re.compile("(?<!<)/"))) > 1:
         return tuple(term for part in parts for term in parse_support(part.strip()))
-    if (share := AMOUNT_FIRST.fullmatch(name)) and "%" in share["unit"] and "-" not in name:
+    share = AMOUNT_FIRST.fullmatch(name)
+    if share and "%" in share["unit"] and "-" not in name:
         return (Term(material(share["member"]), _number(share["amount"]), True),)
-    mixed = [part.strip() for part in name.split("-")]
-    member = "-".join(sorted(mixed)) if all(map(formula, mixed)) else material(name)
+    mixed = [proper_case(part.strip()) for part in name.split("-")]
+    mixture = all(map(formula, mixed))
+    member = "-".join(sorted(map(material, mixed))) if mixture else material(name)
     return (Term(member, written=text),)
 
 
 def split_formula(term: Term) -> tuple[Term, ...]:
     """Element by element. A stated amount is shared out; else the counts are the amounts."""
-    counts = formula(term.member)
+    counts = counted_part(term.member)
     if not counts or term.member in SYMBOLS:
         return (term,)
     if term.stated:
@@ -114,7 +142,8 @@ def split_formula(term: Term) -> tuple[Term, ...]:
 
 
 def is_solid_solution(member: str) -> bool:
-    return any(count % 1 for symbol, count in formula(member).items() if symbol not in NON_METALS)
+    counts = counted_part(member)
+    return any(count % 1 for symbol, count in counts.items() if symbol not in NON_METALS)
 
 
 def _terms(text: str) -> tuple[Term, ...]:
@@ -123,6 +152,8 @@ def _terms(text: str) -> tuple[Term, ...]:
         amount = _BARE_AMOUNT.fullmatch(piece)
         if amount and terms and not terms[-1].stated:  # Ag-0.25-Cu-0.75
             terms[-1] = Term(terms[-1].member, _number(amount[1]), True, terms[-1].written)
+        elif amount and "%" in piece:
+            raise InputError(f"it does not say what the {piece} is of")
         elif not is_nothing(piece) and piece != "0":
             terms.append(_term(piece))
     parts = (split_formula(term) if is_alloy(term.member) else (term,) for term in terms)
@@ -148,17 +179,24 @@ def _belong_together(left: str, right: str) -> bool:
     stem = match["member"] if (match := AMOUNT_FIRST.fullmatch(left)) else left
     if re.fullmatch(r"[α-ω]|[a-z]|alpha|beta|gamma|theta|nano|meso", stem):
         return True
+    if stem in ("H", "NH4") and re.match("[A-Z]{3}|Beta|Y$", right):
+        return True
     if right[0].isdigit():
         return not AMOUNT_FIRST.fullmatch(right) and not is_material(stem)
     if right[0].islower():
-        return right.capitalize() not in SYMBOLS
+        return not is_material(proper_case(right)) and right.capitalize() not in SYMBOLS
     return len(stem) > 2 and not is_material(stem) and len(right) == 1 and not is_material(right)
 
 
 def _spaced(piece: str) -> list[str]:
     """`5% Ni 1% Pt` and `Li K Mn` are several components. `N doped graphene` is one."""
+    run = _AMOUNT_AND_METAL.findall(piece)  # 10Ni2La
+    if "".join(map("".join, run)) == piece and {s for _, s in run} <= SYMBOLS - {"O"}:
+        return ["".join(pair) for pair in run]
+    if (form := _FORM.fullmatch(piece)) and is_alloy(form[1].lstrip("0123456789.%")):
+        return [*_spaced(form[1]), form[2]]
     parts = re.findall(
-        rf"(?:{_NUMBER} ?{_PERCENT}? ?)?[A-Z][A-Za-z0-9.()]*?(?= |$|{_NUMBER} ?{_PERCENT})", piece
+        rf"(?:{NUMBER} ?{PERCENT}? ?)?[A-Z][A-Za-z0-9.()]*?(?= |$|{NUMBER} ?{PERCENT})", piece
     )
     whole = "".join(parts).replace(" ", "") == piece.replace(" ", "")
     members = [match["member"] if (match := AMOUNT_FIRST.fullmatch(p)) else p for p in parts]
@@ -173,8 +211,8 @@ def _term(piece: str) -> Term:
     ):
         return Term(material(first["member"]), _number(first["amount"]), True, first["member"])
     last = _AMOUNT_LAST.fullmatch(piece)
-    facet = re.search(r"\((?!100\))\d{3,4}\)$", piece) or piece.endswith("(100)")
-    if last and not facet and is_material(last["member"]):
+    facet = re.search(r"\(\d{3,4}\)$", piece)
+    if last and not facet and is_material(proper_case(last["member"])):
         amount = _number(last["inside"] or last["after"])
         return Term(material(last["member"]), amount, True, last["member"])
     return Term(material(piece), written=piece)

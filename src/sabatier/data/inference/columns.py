@@ -1,7 +1,10 @@
 """Every column's role, and the layout that follows from them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from sabatier.arrays import Bools, Floats
 from sabatier.data.catalysts import COMPONENTS, SUPPORTS
@@ -10,13 +13,14 @@ from sabatier.data.inference import evidence, vocabulary
 from sabatier.data.inference.member_columns import member_columns
 from sabatier.data.inference.slots import material_roles, paired_slots
 from sabatier.data.inference.variables import Scene, Verdict, judge_columns
-from sabatier.data.inference.vocabulary import Kind, header_kind, kind_of, says
+from sabatier.data.inference.vocabulary import Kind, kind_of, says
 from sabatier.data.layout import Layout, NameStyle, Variable
 from sabatier.data.roles import Role
 from sabatier.data.table.columns import Column, Table
 
 _VARIABLE_ROLES = (Role.PART, Role.LOADING, Role.PREPARATION, Role.CONDITION, Role.DESCRIPTOR)
 _BLOCK_ROLES = {COMPONENTS: Role.COMPONENT, SUPPORTS: Role.SUPPORT}
+_SIGNS_OF_A_LAB = (Kind.PREPARATION, Kind.CONDITION, Kind.RESULT, Kind.CHARACTERISATION)
 _ADVICE = {
     Role.OUTCOME: "If it is known before the test, give it a role with --role.",
     Role.IGNORED: "To use it, give it a role with --role.",
@@ -33,6 +37,11 @@ def infer_roles(
     made_of = composition_columns(layout) + [n for n, role in roles.items() if role is Role.PART]
     made_of += [name for name, role in roles.items() if role is Role.PREPARATION]
     members = [table[member.column] for member in layout.member_columns]
+    # Rows that are numbered in advance hold no catalyst yet, and say nothing about any column.
+    named = [~table[name].blank for name in made_of] or [
+        np.sum([~column.blank for column in table], axis=0) > 2
+    ]
+    pending = pending & np.any(named, axis=0)
     scene = Scene(
         targets=[table[name] for name, role in stated.items() if role is Role.TARGET],
         results=results,
@@ -48,7 +57,7 @@ def infer_roles(
     roles = {name: roles[name] for name in table.columns}
     taken = composition_columns(layout)
     variables = tuple(
-        Variable(name, role, table[name].numeric and role is not Role.PART)
+        Variable(name, role, table[name].numeric and role is not Role.PART, table[name].answers)
         for name, role in roles.items()
         if role in _VARIABLE_ROLES and name not in taken
     )
@@ -122,13 +131,20 @@ def _spells_catalysts(column: Column, has_other_columns: bool) -> bool:
 
 
 def _records_experiments(table: Table, stated: Mapping[str, Role]) -> bool:
-    targets = [name for name, role in stated.items() if role is Role.TARGET]
-    kinds = [kind_of(column, lab=False) for column in table if column.name not in targets]
-    if Kind.PREPARATION in kinds or Kind.CONDITION in kinds:
-        return kinds.count(Kind.PROPERTY) <= kinds.count(Kind.PREPARATION) + kinds.count(
-            Kind.CONDITION
-        ) or any(header_kind(t, lab=False) is Kind.RESULT for t in targets)
-    return any(header_kind(target, lab=False) is Kind.RESULT or "%" in target for target in targets)
+    """As opposed to calculations, or a table that holds nothing but descriptors."""
+    targets = [table[name] for name, role in stated.items() if role is Role.TARGET]
+    if any(
+        "%" in target.unit or kind_of(target, lab=False) is Kind.RESULT
+        for target in targets
+        if target.unit != "eV"
+    ):
+        return True
+    others = [column for column in table if column not in targets]
+    kinds = Counter(kind_of(column, lab=False) for column in others)
+    signs = sum(kinds[kind] for kind in _SIGNS_OF_A_LAB)
+    signs += sum("%" in column.unit or evidence.holds_dates(column) for column in others)
+    signs += sum(target.unit not in ("", "eV", "Å", "kJ/mol", "kcal/mol") for target in targets)
+    return signs >= max(1, kinds[Kind.PROPERTY])
 
 
 def _with_labels(table: Table, roles: Mapping[str, Role], layout: Layout) -> Layout:

@@ -7,12 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sabatier.data.catalysts import COMPONENTS, SUPPORTS
-from sabatier.data.chemistry.materials import (
-    GASES,
-    element_symbol,
-    is_solid,
-    proper_case,
-)
+from sabatier.data.chemistry.lexicon import COMMON_SUPPORTS, GASES
+from sabatier.data.chemistry.materials import element_symbol, is_solid, proper_case
 from sabatier.data.formulas import SYMBOLS
 from sabatier.data.inference.evidence import is_flag
 from sabatier.data.layout import MemberColumn
@@ -76,14 +72,14 @@ def member_columns(columns: Sequence[Column], stated: Sequence[Column]) -> list[
             if header.support or (carriers and header.member not in SYMBOLS)
             else COMPONENTS,
             header.member,
-            _marks(header.column),
+            header.column.answers,
         )
         for header in chosen
     ]
 
 
-def states_amount(header: str) -> bool:
-    return bool(_DECORATION.search(plain(header)))
+def states_amount(column: Column) -> bool:
+    return bool(_DECORATION.search(f"{plain(column.name)} {column.unit}"))
 
 
 def _read(column: Column) -> _Header | None:
@@ -93,10 +89,13 @@ def _read(column: Column) -> _Header | None:
     written = _DECORATION.sub(" ", bare).strip(" _-/,.:[]")
     written = re.sub(r"^\((.*)\)$|[ _]*\([ .-]*\)$", r"\1", written).strip()
     member = element_symbol(written) or proper_case(written)
+    if written.replace(" ", "") in COMMON_SUPPORTS:
+        member = written.replace(" ", "")
     support = bool(block and block[1]) and is_flag(column)
     if not (member in SYMBOLS or is_solid(member) or support) or member in ("Ar", "He"):
         return None
-    with_amount = bool(_DECORATION.search(bare.replace("%", ""))) and written not in GASES
+    hints = f"{bare} {column.unit}".replace("%", " ")
+    with_amount = bool(_DECORATION.search(hints)) and written not in GASES
     return _Header(column, written, member, with_amount or support, support)
 
 
@@ -109,8 +108,7 @@ def _in_company(header: _Header, certain: Sequence[_Header], every: Sequence[_He
     """A doubtful header is an element if it looks like its neighbours, in spelling and contents."""
     elements = [other for other in certain if other.member in SYMBOLS]
     if header.written != header.member:
-        case = header.written.isupper()
-        elements = [o for o in elements if o.written != o.member and o.written.isupper() == case]
+        elements = [other for other in elements if other.written != other.member]
     own = np.nan_to_num(header.column.numbers)
     if not elements or header.member not in _QUANTITIES or not len(own):
         return bool(elements)
@@ -119,11 +117,3 @@ def _in_company(header: _Header, certain: Sequence[_Header], every: Sequence[_He
         return True
     alike = [np.nan_to_num(o.column.numbers).max() for o in elements if o.frame == header.frame]
     return len(alike) > 1 and own.min() == 0 and own.max() <= 1.5 * max(alike)
-
-
-def _marks(column: Column) -> tuple[str, ...]:
-    if not column.yes_no:
-        return ()
-    present = column.numbers == 1
-    absent, given = column.texts[~present], column.texts[present]
-    return (absent[0] if len(absent) else "", given[0] if len(given) else "TRUE")

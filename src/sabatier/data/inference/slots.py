@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from sabatier.data.catalysts import COMPONENTS, SUPPORTS
-from sabatier.data.chemistry.materials import GASES
+from sabatier.data.chemistry.lexicon import GASES
+from sabatier.data.chemistry.materials import is_solid
 from sabatier.data.formulas import SYMBOLS
 from sabatier.data.inference import vocabulary
 from sabatier.data.inference.evidence import chemical_share, nearly_unique
@@ -13,37 +14,12 @@ from sabatier.data.inference.vocabulary import Kind, header_kind, says
 from sabatier.data.layout import Slot
 from sabatier.data.roles import Role
 from sabatier.data.table.columns import Column
-from sabatier.data.text import plain, words
+from sabatier.data.text import plain, words, written_header
 
 _AMOUNT_WORDS = frozenset(
-    [
-        "wt",
-        "mol",
-        "at",
-        "%",
-        "mass",
-        "weight",
-        "molar",
-        "mole",
-        "atomic",
-        "load",
-        "loading",
-        "loadings",
-        "content",
-        "amount",
-        "frac",
-        "fraction",
-        "conc",
-        "concentration",
-        "pct",
-        "percent",
-        "mmol",
-        "ppm",
-        "ratio",
-        "share",
-        "x",
-        "w",
-    ]
+    {"wt", "mol", "at", "%", "mass", "weight", "molar", "mole", "atomic", "load", "loading"}
+    | {"loadings", "content", "amount", "frac", "fraction", "conc", "concentration", "pct"}
+    | {"percent", "mmol", "ppm", "ratio", "share", "x", "w"}
 )
 _IDLE_WORDS = frozenset(["of", "name", "type", "symbol", "nominal", "g", "mg", "the"])
 _MOSTLY = 0.6
@@ -53,24 +29,41 @@ def material_roles(columns: Sequence[Column], lab: bool) -> dict[str, Role]:
     """The role of each text column that names catalysts, components, supports or parts."""
     hosted = any(says(vocabulary.HOST, column.name) for column in columns)
     roles: dict[str, Role] = {}
-    unnamed = []
+    unnamed, bases = [], []
     for column in columns:
         unused = not set(column.stated) - {"0"}
         if (column.numeric and not unused) or (unused and _amount_words(column)):
             continue
-        if role := _role_by_header(column, hosted):
+        if _is_base(column):
+            bases.append(column)
+        elif role := _role_by_header(column, hosted):
             roles[column.name] = role
         elif _could_be_materials(column):
             unnamed.append(column)
     for column in unnamed:
         simple = sum(text in SYMBOLS or text == "0" for text in column.stated) / len(column.stated)
-        whole = simple < 0.5 and (nearly_unique(column) or any("/" in t for t in column.stated))
+        only = len(unnamed) == 1 and not {Role.COMPONENT, Role.CATALYST} & set(roles.values())
+        supported = any("/" in text for text in column.stated)
+        whole = simple < 0.5 and (only or supported or nearly_unique(column))
         if whole:
             roles[column.name] = Role.CATALYST
         else:
             # Whether `A` and `B` may swap is unknown, and in a calculation they seldom may.
             roles[column.name] = Role.COMPONENT if lab or len(unnamed) == 1 else Role.PART
+    for column in bases:
+        carries = Role.COMPONENT in roles.values() or "substrate" in column.words
+        whole = not carries and not any(chemical_share(c) for c in columns if c.name in roles)
+        roles[column.name] = Role.CATALYST if whole else Role.SUPPORT
     return roles
+
+
+def _is_base(column: Column) -> bool:
+    """A substrate is a support if it is a solid, and else what reacts."""
+    if not says(vocabulary.BASE, column.name):
+        return False
+    if "substrate" in column.words:
+        return sum(map(is_solid, column.stated)) > len(column.stated) / 2
+    return sum("/" in text for text in column.stated) < len(column.stated) / 2
 
 
 def _role_by_header(column: Column, hosted: bool) -> Role | None:
@@ -171,12 +164,12 @@ def _owner(
 
 
 def _tokens(column: Column) -> list[str]:
-    header = re.sub(r" #\d+$", "", column.name)
+    header = written_header(column.name)
     return [part for word in words(header) for part in re.findall(r"\d+|\D+", word)]
 
 
 def _amount_words(column: Column) -> frozenset[str]:
-    return _AMOUNT_WORDS & {*_tokens(column), *words(column.context[:8])}
+    return _AMOUNT_WORDS & {*_tokens(column), *words(column.unit)}
 
 
 def _subject(column: Column) -> set[str]:

@@ -1,5 +1,6 @@
 """Roles of the columns that are neither target nor composition. In doubt, a column is left out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,47 +11,16 @@ from sabatier.data.inference import evidence, vocabulary
 from sabatier.data.inference.vocabulary import Kind, header_kind, kind_of, says
 from sabatier.data.roles import Role
 from sabatier.data.table.columns import Column
-from sabatier.data.text import without_unit, words
+from sabatier.data.text import plain, without_unit, words
 
 Verdict = tuple[Role, str]
 """A role and, where the header alone does not explain it, the reason."""
 _QUALIFIERS = frozenset(
-    [
-        "min",
-        "max",
-        "mean",
-        "avg",
-        "average",
-        "median",
-        "log",
-        "ln",
-        "10",
-        "sqrt",
-        "abs",
-        "raw",
-        "corrected",
-        "corr",
-        "initial",
-        "final",
-        "norm",
-        "scaled",
-        "rel",
-        "relative",
-        "old",
-        "new",
-        "prev",
-        "previous",
-        "best",
-        "run",
-        "rep",
-        "1",
-        "2",
-        "3",
-        "4",
-        "5",
-        "%",
-    ]
+    {"min", "max", "mean", "avg", "average", "median", "log", "ln", "10", "sqrt", "abs", "raw"}
+    | {"corrected", "corr", "initial", "final", "norm", "scaled", "rel", "relative", "old", "new"}
+    | {"prev", "previous", "best", "run", "rep", "1", "2", "3", "4", "5", "%"}
 )
+_LEVEL = re.compile(r"\d{2,}|\d(?= ?(?:h|min)\b)")
 _MANY_DESCRIPTORS = 6
 _BY_KIND = {
     Kind.ID: Role.ID,
@@ -75,6 +45,11 @@ class Scene:
     lab: bool
     """It records experiments, so a column that is not understood may well be a result."""
 
+    @property
+    def used_rows(self) -> int:
+        """How many rows are measured or pending."""
+        return int(np.sum(self.pending | np.isfinite(self.results).any(axis=1)))
+
 
 def judge_columns(columns: Sequence[Column], scene: Scene) -> dict[str, Verdict]:
     kinds = {column.name: kind_of(column, scene.lab) for column in columns}
@@ -97,6 +72,7 @@ def judge_columns(columns: Sequence[Column], scene: Scene) -> dict[str, Verdict]
         for column in rest
         if kinds[column.name] is Kind.UNKNOWN and column.numeric
         if not evidence.has_few_levels(column)
+        if not column.unit or column.unit not in ("%", *(t.unit for t in scene.targets))
         if not evidence.varying_share(column, replicates) > 0.5
     ]
     given = len(continuous) >= _MANY_DESCRIPTORS
@@ -118,13 +94,18 @@ def _excluded(column: Column, kind: Kind, scene: Scene) -> Verdict | None:
         return Role.ID, ""
     if kind is Kind.UNKNOWN and evidence.counts_rows(column):
         return Role.ID, "it counts the rows"
-    if any(_akin(column.name, target.name) for target in scene.targets):
+    if any(
+        _akin(column.name, target.name) or _under_one_heading(column, target)
+        for target in scene.targets
+    ):
         return Role.OUTCOME, "it comes from the same measurement as the target"
     if kind not in _SETTINGS and any(evidence.restates(column, own) for own in scene.results.T):
         return Role.OUTCOME, "it restates the target"
     if len(column.codes) and column.blank.all():
         return Role.IGNORED, "it is empty"
-    if _filled_in_later(column, scene.pending):
+    if kind is Kind.UNKNOWN and np.sum(~column.blank) < scene.used_rows / 2:
+        return Role.IGNORED, "it is mostly blank"
+    if _filled_in_later(column, scene):
         return Role.OUTCOME, "it is blank on pending rows, so it is not known before the test"
     flag = scene.flags and kind is Kind.UNKNOWN and evidence.is_flag(column)
     if flag and evidence.is_union(column.numbers == 1, scene.flags):
@@ -133,9 +114,13 @@ def _excluded(column: Column, kind: Kind, scene: Scene) -> Verdict | None:
 
 
 def _akin(header: str, target: str) -> bool:
-    """`min_d_CO` beside `max_d_CO`, or an adsorption energy beside another property of the adsorbate."""
+    """`min_d_CO` beside `max_d_CO`, or two properties of one adsorbate."""
     own, other = (set(words(without_unit(text))) - _QUALIFIERS for text in (header, target))
     if own == other and (len("".join(own)) > 1 or says(vocabulary.NAME, header)):
+        return True
+    # The same result at another temperature or time: `X300` beside `X350`.
+    stems = [_LEVEL.subn("", plain(text)) for text in (header, target)]
+    if stems[0] == stems[1] and stems[0][1]:
         return True
     computed = header_kind(target, lab=False) is not Kind.RESULT
     return (
@@ -146,10 +131,16 @@ def _akin(header: str, target: str) -> bool:
     )
 
 
-def _filled_in_later(column: Column, pending: Bools) -> bool:
-    if pending.all() or not pending.any():
+def _under_one_heading(column: Column, target: Column) -> bool:
+    heading = column.context == target.context != "" and column.context != column.unit
+    return heading and header_kind(column.name, lab=True) not in _SETTINGS
+
+
+def _filled_in_later(column: Column, scene: Scene) -> bool:
+    measured = np.isfinite(scene.results).all(axis=1)
+    if not (measured.any() and scene.pending.any()):
         return False
-    return bool(column.blank[pending].mean() > 0.5 and column.blank[~pending].mean() <= 0.1)
+    return bool(column.blank[scene.pending].mean() > 0.5 and column.blank[measured].mean() <= 0.1)
 
 
 def _setting(column: Column, kind: Kind, scene: Scene) -> Verdict | None:
@@ -191,8 +182,6 @@ def _recorded(column: Column, kind: Kind, scene: Scene, listed: bool, varies: bo
         return (Role.ID if column.distinct > 1 else Role.IGNORED), ""
     if column.numeric and not evidence.has_few_levels(column):
         return Role.OUTCOME, "its values look measured, not set"
-    if np.mean(column.blank) > 0.5 if len(column.codes) else False:
-        return Role.IGNORED, "it is mostly blank"
     if varies:
         return Role.CONDITION, "it takes a few values, which differ between runs of one catalyst"
     return Role.PREPARATION, "it takes a few values, as a setting does"

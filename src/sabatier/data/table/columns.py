@@ -13,12 +13,14 @@ from sabatier.arrays import Bools, Floats, Ints
 from sabatier.data.findings import Findings, quoted, rows_text
 from sabatier.data.table.grid import UNCALCULATED, Cell
 from sabatier.data.table.numbers import Reading, read_number
-from sabatier.data.text import is_nothing, words
+from sabatier.data.text import is_nothing, plain, unit_of, words
 
 YES_NO = {
     **dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero", "ja"), 1.0),
     **dict.fromkeys(("false", "no", "n", "✗", "falsch", "faux", "falso", "nein"), 0.0),
 }
+_LONGEST_UNIT = 20
+_DITTO = frozenset({'"', "''", "”", "〃", "ditto", "idem", "as above", "same as above"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,14 @@ class Column:
     @classmethod
     def of(cls, name: str, context: str, cells: Sequence[Cell], rows: Ints) -> "Column":
         codes, levels = pd.factorize(np.array(cells, dtype=object))
-        return cls(name, context, tuple(levels), codes, rows)
+        column = cls(name, context, tuple(levels), codes, rows)
+        dittos = [code for code, cell in enumerate(levels) if cell in _DITTO]
+        return column.copied_down(np.isin(codes, dittos)) if dittos else column
+
+    def copied_down(self, rows: Bools) -> "Column":
+        """These rows take the cell that stands above them."""
+        sources = np.maximum.accumulate(np.where(rows, 0, np.arange(len(rows))))
+        return replace(self, codes=self.codes[sources]).take(np.ones_like(rows))
 
     def take(self, rows: Bools) -> "Column":
         used, codes = np.unique(self.codes[rows], return_inverse=True)
@@ -48,6 +57,15 @@ class Column:
     @cached_property
     def words(self) -> list[str]:
         return words(self.name)
+
+    @cached_property
+    def unit(self) -> str:
+        """From its header, from a row of units, or from its cells."""
+        in_cells = {reading.unit for reading in self.readings} - {""}
+        below = plain(self.context) if len(self.context) <= _LONGEST_UNIT else ""
+        if below.endswith((")", "]")):
+            below = unit_of(f"x {below}")
+        return unit_of(self.name) or below or min(in_cells, default="")
 
     @cached_property
     def level_texts(self) -> list[str]:
@@ -105,8 +123,16 @@ class Column:
         others = [reading for reading in self.readings if reading.value(".") not in (0, 1)]
         if any(np.isfinite(reading.value(".")) for reading in others):
             return False
-        stated = np.isin(self.texts, answers).sum()
-        return bool(stated > np.sum(~self.empty & ~np.isin(self.texts, [*answers, "0", "1"])))
+        answered = self.where(set(answers).__contains__)
+        return bool(answered.sum() > np.sum(~(answered | self.empty | self.where(str.isdigit))))
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Its words for no and yes, if it holds such words."""
+        if not self.yes_no:
+            return ()
+        yes = self.numbers == 1
+        return max(self.texts[~yes], default=""), max(self.texts[yes], default="TRUE")
 
     @cached_property
     def numeric(self) -> bool:
@@ -131,13 +157,23 @@ class Column:
 
     def cells_where(self, rows: Bools) -> Iterator[tuple[str, str]]:
         """Each distinct text among these rows, and where it stands: `row 4, column 'M1'`."""
-        chosen = pd.Series(self.rows[rows]).groupby(self.codes[rows], sort=False)
-        for level, numbers in chosen.agg(list).items():
+        chosen: dict[int, list[int]] = {}
+        for level, number in zip(self.codes[rows].tolist(), self.rows[rows].tolist(), strict=True):
+            chosen.setdefault(level, []).append(number)
+        for level, numbers in chosen.items():
             yield self.level_texts[level], f"{rows_text(numbers)}, column {quoted(self.name)}"
 
     def checked_numbers(self, findings: Findings) -> Floats:
         """The numbers of a column that is to be used. Whatever could be misread is a fault."""
         self.check_calculated(findings)
+        self._check_mark(findings)
+        self._check_units(findings)
+        floors = np.array([reading.floor for reading in self.readings], dtype=bool)[self.codes]
+        for text, place in self.cells_where(floors):
+            findings.doubts.append(f"{place}: {quoted(text)} is read as that bound.")
+        return self.numbers
+
+    def _check_mark(self, findings: Findings) -> None:
         unsure = [
             r.ambiguous and "," in text
             for r, text in zip(self.readings, self.level_texts, strict=True)
@@ -148,6 +184,8 @@ class Column:
                 f"{place}: the comma in {quoted(text)} could mark decimals or thousands. "
                 "Say which is the decimal mark with --decimal , or --decimal ."
             )
+
+    def _check_units(self, findings: Findings) -> None:
         units = np.array([reading.unit for reading in self.readings], dtype=object)[self.codes]
         counts = Counter(units[units != ""])
         if len(counts) > 1:
@@ -164,7 +202,6 @@ class Column:
                 f"Column {quoted(self.name)} holds percentages, but {rows_text(self.rows[bare])} "
                 "may be fractions. They are read as they stand: 0.2 is 0.2%."
             )
-        return self.numbers
 
     def check_calculated(self, findings: Findings) -> None:
         for _, place in self.cells_where(self.texts == UNCALCULATED):

@@ -18,6 +18,8 @@ from sabatier.errors import InputError
 
 Cell = str | float
 """Text without stray spaces (blank is ""), or a number that was stored as one."""
+Rows = dict[int, list[Cell]]
+"""Rows that are not blank and are equally long, by their number in the sheet."""
 UNCALCULATED = "=(formula)"
 """Stands for a formula whose value the workbook does not hold."""
 _DELIMITERS = "\t;,|"
@@ -83,6 +85,8 @@ def text_grid(path: Path) -> Grid:
 def _rows(text: str, delimiter: str, name: str) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     width = 0
+    # Excel writes a line of delimiters for every row that was ever formatted.
+    text = text[: text.find("\n", len(text.rstrip(f"{delimiter}\n "))) + 1 or None]
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for fields in reader:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sabatier.data.chemistry.materials import GASES
+from sabatier.data.chemistry.lexicon import GASES
 from sabatier.data.chemistry.names import is_chemical
 from sabatier.data.table.grid import UNCALCULATED, Cell
 from sabatier.data.table.lookup import matching
@@ -41,9 +41,9 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
         return None
     names = _texts(rows[start])
     contexts = [""] * len(names)
-    if start and len(set(rows[start - 1]) - {""}) > 1 - _is_band(rows[start - 1]):
-        if any(_needs_heading(name, names) for name in names):
-            names, contexts = _stacked(_texts(rows[start - 1]), names)
+    above = rows[start - 1] if start else []
+    if _heads_groups(above) and any(_needs_heading(name, names) for name in names):
+        names, contexts = _stacked(_texts(above), names)
     end = start + 1
     while end < min(start + 4, len(rows)) and _annotates(
         rows[end], rows[end + 1 : end + 200], names
@@ -52,6 +52,16 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
         contexts = [f"{old} {new}".strip() for old, new in zip(contexts, more, strict=True)]
         end += 1
     return Header(names, contexts, end)
+
+
+def is_sideways(rows: Sequence[Row], wanted: Sequence[str]) -> bool:
+    """Does the first column hold the headers, with a catalyst in each of the others?"""
+    return any(
+        len(row) > 4
+        and sum(map(is_number, row[1:])) > 0.8 * len(row[1:])
+        and any(matching(_texts(row[:1]), typed) for typed in wanted)
+        for row in rows[1:SEARCHED_ROWS]
+    ) and not any(matching(_texts(rows[0]), typed) for typed in wanted)
 
 
 def _first_full_row(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
@@ -63,7 +73,7 @@ def _first_full_row(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
         if filled[position] >= 0.6 * usual and (len(set(row) - {""}) > 1 or max(filled) == 1)
     ]
     for position in full:
-        texts = [cell for cell in rows[position] if isinstance(cell, str) and cell]
+        texts = [text for text in _texts(rows[position]) if text]
         remark = position + 1 < len(rows) and any(text.endswith(":") for text in texts[:1])
         if not remark and any(matching(texts, typed) for typed in wanted):
             above = position - 1
@@ -87,6 +97,13 @@ def _is_wordy(row: Row) -> bool:
     return not any(str(cell).casefold() in ("true", "false") for cell in filled)
 
 
+def _heads_groups(row: Row) -> bool:
+    """As opposed to a title, or a line such as `Operator: | Kim | Rig: | 2`."""
+    if any(is_number(cell) or str(cell).endswith(":") for cell in row):
+        return False
+    return len(set(row) - {""}) > 1 or _is_band(row) or (row[:1] == [""] and any(row))
+
+
 def _is_band(row: Row) -> bool:
     """Group headings, merged over several columns. A title is merged over all from the first."""
     merged = any(left == right != "" for left, right in zip(row, row[1:], strict=False))
@@ -96,8 +113,10 @@ def _is_band(row: Row) -> bool:
 def _annotates(row: Row, below: Sequence[Row], names: Sequence[str]) -> bool:
     """Is this a further row of the header, and no catalyst?"""
     if any(is_number(cell) or cell == UNCALCULATED for cell in row):
-        return False
-    over_numbers = 0
+        return _divides_headings(row, names)
+    if set(row) <= {"", "-", "[-]", "(-)"}:
+        return True
+    over_numbers = like_data = 0
     for position, cell in enumerate(_texts(row)):
         if is_nothing(cell) or _NO_RESULT.fullmatch(cell):
             continue
@@ -106,8 +125,20 @@ def _annotates(row: Row, below: Sequence[Row], names: Sequence[str]) -> bool:
         if numbers > len(under) / 2 or (not under and re.fullmatch(r"[(\[].*|.*%|°C", cell)):
             over_numbers += 1
         elif cell != names[position] and (cell in under or is_chemical(cell)):
-            return False
-    return over_numbers > 0
+            like_data += 1
+    return over_numbers > 4 * like_data
+
+
+def _divides_headings(row: Row, names: Sequence[str]) -> bool:
+    """As `300 | 350 | 400` does, under a `Conversion` that spans the three."""
+    spanning = {
+        position + step
+        for position in range(len(names) - 1)
+        if names[position + 1] in ("", names[position]) and "" not in row[position : position + 2]
+        for step in (0, 1)
+    }
+    others = [p for p in range(len(names)) if p not in spanning]
+    return bool(others) and all(row[position] in ("", names[position]) for position in others)
 
 
 def _stacked(upper: Sequence[str], lower: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -139,6 +170,7 @@ def _needs_heading(name: str, names: Sequence[str]) -> bool:
         not name
         or names.count(name) > 1
         or bare in GASES
+        or is_number(name)
         or bool(_DEPENDENT.fullmatch(plain(bare)))
     )
 

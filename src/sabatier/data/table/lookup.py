@@ -5,12 +5,17 @@ import re
 from collections.abc import Callable, Iterable
 
 from sabatier.data.findings import listed, quoted
-from sabatier.data.text import plain, squeezed, without_unit
+from sabatier.data.text import plain, squeezed, without_unit, words, written_header
 from sabatier.errors import InputError
 
 
 def _bare(header: str) -> str:
     return squeezed(without_unit(header))
+
+
+def _word_set(header: str) -> set[str]:
+    """`CH4 conversion` has the words of `Conversion (%) CH4`."""
+    return set(words(re.sub(r"\([^()]*\) |\[[^\[\]]*\] ", "", without_unit(header)))) - {"%"}
 
 
 # From strict to loose. The first that finds anything decides.
@@ -21,12 +26,13 @@ _TESTS: tuple[Callable[[str, str], bool], ...] = (
     lambda header, typed: squeezed(header) == squeezed(typed) != "",
     lambda header, typed: _bare(header) == squeezed(typed) != "",
     lambda header, typed: squeezed(header) == _bare(typed) != "",
+    lambda header, typed: _word_set(header) == set(words(typed)) - {"%"} != set(),
 )
 
 
 def matching(headers: Iterable[str], typed: str) -> list[str]:
     # A second column under the same header is just as good a match.
-    written = {header: re.sub(r" #\d+$", "", header) for header in headers}
+    written = {header: written_header(header) or header for header in headers}
     if written.get(typed, typed) != typed:
         return [typed]
     for test in _TESTS:

@@ -9,14 +9,17 @@ from sabatier.data.text import plain
 
 _SIMPLE = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?|-?0\.[0-9]+")
 _NUMBER = re.compile(
-    r"['~≈]? ?(?P<sign>[-+]?) ?(?P<digits>[0-9]{1,3}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?|[0-9.,]*[0-9]\.?)"
+    r"(?:['~≈]|ca\.?|about|approx\.?|(?P<floor>[>≥]))? ?(?P<sign>[-+]?) ?"
+    r"(?P<digits>[0-9]{1,3}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?|[0-9.,]*[0-9]\.?)"
     r"(?:(?:[eE]| ?[x×*·] ?10\^?)(?P<exponent>[-+]?[0-9]{1,3}))?"
-    r"(?: ?%? ?(?:±|\+/-|\+-) ?[0-9.,]+)? ?(?P<unit>.*?)\*?"
+    r"(?: ?%? ?(?:±|\+/-|\+-) ?[0-9.,]+)? ?(?P<unit>.*?)"
+    r"(?: ?\((?:±|\+/-|n ?=)? ?[0-9.,]+ ?%?\)|\*+| ?\[[a-e]\])?"
 )
 _UNIT = re.compile(
     r"|(?:(?:wt|mol|at|vol|mass)\.? ?-?)?%|° ?C?|℃|oC|deg ?C|K|Å|ppm|rpm|sccm|atm|m?bar|[kM]?Pa|psi"
     r"|h|hrs?|hours?|min|s|[mk]?eV|m?V|m?A|[mμuk]?g|[mμu]?[lL]|[mμu]?mol|[nμu]m|k?J|kcal| C"
-    r"|(?:[mμuk]?g|N?[mμu]?[lL]|[mμu]?mol|k?J|kcal|m?A|c?m[23]|°C|K|1)[/ ·][\w/ ·().-]+|[hs]-1"
+    r"|m?M|eq\.?|equiv\.?"
+    r"|(?:[mμuk]?g|N?[mμu]?[lL]|[mμu]?mol|k?J|kcal|m?[AV]|c?m[23]|°C|K|1)[/ ·][\w/ ·().^-]+|[hs]-1"
 )
 _GROUPED = {mark: re.compile(rf"[1-9][0-9]{{0,2}}(?:\{mark}[0-9]{{3}})+") for mark in ".,"}
 OTHER_MARK = {".": ",", ",": "."}
@@ -28,6 +31,8 @@ class Reading(NamedTuple):
     point: float
     comma: float
     unit: str = ""
+    floor: bool = False
+    """It says `>99`: the true value is this or more."""
 
     @property
     def ambiguous(self) -> bool:
@@ -63,7 +68,7 @@ def read_number(text: str) -> Reading:
         return _NO_NUMBER
     digits = re.sub("[ ']", "", match["digits"])
     point, comma = (_value(match["sign"], digits, match["exponent"], mark) for mark in ".,")
-    return Reading(point, comma, _unit_key(unit))
+    return Reading(point, comma, _unit_key(unit), bool(match["floor"]))
 
 
 def is_number(cell: str | float) -> bool:

@@ -1,6 +1,5 @@
 """From a file or a DataFrame to a Table: the right sheet, its header, and its rows of data."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,24 +12,17 @@ import pandas as pd
 from sabatier.data import limits
 from sabatier.data.findings import Findings, listed, quoted, rows_text
 from sabatier.data.settings import TableSettings
+from sabatier.data.table.asides import without_asides
 from sabatier.data.table.columns import Column, Table
-from sabatier.data.table.grid import Cell, Grid, frame_grid, text_grid
-from sabatier.data.table.header import SEARCHED_ROWS, Header, find_header
+from sabatier.data.table.grid import Grid, Rows, frame_grid, text_grid
+from sabatier.data.table.header import SEARCHED_ROWS, Header, find_header, is_sideways
 from sabatier.data.table.lookup import matching
 from sabatier.data.table.numbers import is_number
 from sabatier.errors import InputError, LimitError
 
 Source = pd.DataFrame | str | PathLike[str]
-Rows = dict[int, list[Cell]]
-"""Rows that are not blank and are equally long, by their number in the sheet."""
 _WORKBOOKS = (".xlsx", ".xlsm", ".xltx")
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz", ".pdf")
-_SUMMARY = re.compile(
-    r"((grand |sub-?)?totals?|sum|mean|average|avg|median|min(imum)?|max(imum)?|count|best"
-    r"|st(d|andard)?\.? ?(dev(iation)?|error)|std|sd|summary)( of .*| values?| ?\(.*\))?[.:]?",
-    re.I,
-)
-_REMARK = re.compile(r"[*†‡#].*|(notes?|sources?|n\.?b\.?|comments?)\b.*|(\S+ ){5,}.*|.*: .*", re.I)
 
 
 def read_frame(source: Source, settings: TableSettings) -> pd.DataFrame:
@@ -60,7 +52,7 @@ def read_table(
         raise InputError(f"{grid.name} is empty. It needs a header row, then a row a catalyst.")
     header = _header(grid, rows, settings, wanted, isinstance(source, pd.DataFrame))
     head, body = list(rows.values())[: header.end], dict(list(rows.items())[header.end :])
-    body = _without_asides(body, head, findings)
+    body = without_asides(body, head, findings)
     _check_overflow(grid, body, header, findings)
     table = _table(header, body, offset)
     mark = settings.decimal or _decimal_mark(table, grid.delimiter)
@@ -146,6 +138,11 @@ def _header(
         skipped = find_header(cells, ()) if start else None
         names = [" ".join(name.split()) for name in settings.columns]
         return Header(names, [""] * width, skipped.end if skipped else 0)
+    if is_sideways(cells, wanted):
+        raise InputError(
+            f"{grid.name} has its headers down the first column. Turn it round, so that each "
+            "catalyst is a row: in Excel, copy it, then Paste Special with Transpose."
+        )
     header = find_header(cells, wanted)
     if header is None and framed:
         return Header([str(name) for name in cells[0]], [""] * width, 1)
@@ -155,25 +152,6 @@ def _header(
             f"Add one, or name its {width} columns with --columns a,b,c."
         )
     return header
-
-
-def _without_asides(body: Rows, head: Sequence[list[Cell]], findings: Findings) -> Rows:
-    """Without repeated headers, summary rows and remarks."""
-    asides: dict[str, list[int]] = {}
-    for number, row in body.items():
-        first = next(cell for cell in row if cell != "")
-        if not isinstance(first, str):
-            continue
-        if row in head:
-            asides.setdefault("the header again", []).append(number)
-        elif _SUMMARY.fullmatch(first) and first not in ("SD", "Sd"):
-            asides.setdefault(f"a summary ({quoted(first)})", []).append(number)
-        elif len(row) > 1 and _REMARK.fullmatch(first) and set(row) <= {first, ""}:
-            asides.setdefault(f"a remark ({quoted(first)})", []).append(number)
-    for what, numbers in asides.items():
-        findings.notes.append(f"Left out {rows_text(numbers)}: {what}.")
-    dropped = {number for numbers in asides.values() for number in numbers}
-    return {number: row for number, row in body.items() if number not in dropped}
 
 
 def _check_overflow(grid: Grid, body: Rows, header: Header, findings: Findings) -> None:

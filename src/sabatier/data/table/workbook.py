@@ -12,7 +12,7 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, range_boundaries
 
 from sabatier.data import limits
 from sabatier.data.table.grid import UNCALCULATED, Cell, Grid, as_cell
@@ -26,6 +26,12 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NO_VALUE = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
+_FILLED = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)\d+"[^>]*(?<!/)><(?!/)')
+_ROW = re.compile(rb'<(?:\w+:)?row\b[^>]*?\br="(\d+)"')
+_PREVIEWED_COLUMNS = 300
+_LAST_ROW = 2**20
+_NEVER_READ = re.compile(r"/(media|embeddings|pivotCache|externalLinks)/|calcChain")
+_SHEET = re.compile(r"worksheets/[^/]+$")
 _LITERALS = re.compile(r'"[^"]*"|\\.')
 
 
@@ -34,11 +40,7 @@ def open_sheets(path: Path) -> Iterator[tuple[dict[str, SheetReader], list[str]]
     """A reader for each sheet, and the names of those that are not hidden."""
     with _guarded(path), path.open("rb") as stream:
         reader = ExcelReader(stream, read_only=True, data_only=True, keep_links=False)
-        if sum(member.file_size for member in reader.archive.infolist()) > limits.UNPACKED_BYTES:
-            raise LimitError(
-                f"{path.name} unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**6} "
-                "MB. Copy the table into a new workbook, or save its sheet as CSV."
-            )
+        _check_parts(path, reader.archive.infolist())
         reader.read()
         sheets = reader.wb.worksheets
         if len(sheets) > limits.SHEETS:
@@ -54,6 +56,21 @@ def open_sheets(path: Path) -> Iterator[tuple[dict[str, SheetReader], list[str]]
             },
             [sheet.title for sheet in sheets if sheet.sheet_state == "visible"],
         )
+
+
+def _check_parts(path: Path, parts: list[zipfile.ZipInfo]) -> None:
+    """Pictures are never unpacked. Everything but the sheets is parsed whole, and slowly."""
+    read = [part for part in parts if not _NEVER_READ.search(part.filename)]
+    shared = [part for part in read if not _SHEET.search(part.filename)]
+    for group, limit, what in (
+        (read, limits.UNPACKED_BYTES, "unpacks to"),
+        (shared, limits.SHARED_BYTES, "has text and styles that unpack to"),
+    ):
+        if sum(part.file_size for part in group) > limit:
+            raise LimitError(
+                f"{path.name} {what} more than the limit of {limit // 10**6} MB. "
+                "Copy the table into a new workbook, or save its sheet as CSV."
+            )
 
 
 @contextmanager
@@ -73,27 +90,44 @@ def _guarded(path: Path) -> Iterator[None]:
 
 def _grid(sheet: Any, read_xml: Callable[[], bytes], most: int | None) -> Grid:
     name, xml = f"Sheet '{sheet.title}'", read_xml()
-    # Counting in the XML refuses a huge sheet in a fraction of the time that parsing takes.
-    if most is None and xml.count(b"</c>") > limits.ROWS:
-        filled_rows = xml.count(b"</c></row>")
-        limits.check_size(filled_rows - 1, xml.count(b"</c>") // max(filled_rows, 1), name)
-    sheet.reset_dimensions()  # Formatted but empty cells often stretch the stated size.
+    last_row, last_column = (most, _PREVIEWED_COLUMNS) if most else _extent(xml, name)
+    sheet.reset_dimensions()  # The stated size is often stretched, and sometimes too small.
     rows: list[list[Cell]] = []
-    width = blank = 0
-    for cells in sheet.iter_rows(max_row=most):
-        row = [_shown(cell) for cell in cells]
+    width = filled = 0
+    previous = None
+    for cells in sheet.iter_rows(max_row=last_row, max_col=last_column):
+        # Every row of a gap, which can be a million long, is the same tuple.
+        row = [] if cells is previous else [_shown(cell) for cell in cells]
+        previous = cells
         while row and row[-1] == "":
             row.pop()
-        blank = 0 if row else blank + 1
         if row:
             width = max(width, len(row))
-            limits.check_size(len(rows), width, name)
-        elif blank > 2**20:
-            break  # Past the last row that Excel has.
+            limits.check_size(filled, width, name)
+            filled += 1
         rows.append(row)
     _mark_uncalculated(rows, xml)
     _fill_merged(rows, xml)
     return Grid(name, rows)
+
+
+def _extent(xml: bytes, name: str) -> tuple[int, int | None]:
+    """The last row and column that hold anything, found in a fraction of the time that parsing takes.
+
+    Cells that are only formatted can stretch a sheet to a million rows, and are not parsed.
+    """
+    end = max(xml.rfind(tag) for tag in (b"</v>", b":v>", b"</is>", b":is>", b"</f>", b"<f ")) + 1
+    rows = xml.count(b"</row>", 0, end) + xml.count(b"/><row ", 0, end)
+    cells = xml.count(b"<c ", 0, end) + xml.count(b"<c>", 0, end)
+    limits.check_size(rows, cells // (rows + 1), name)
+    last = _ROW.match(xml, max(xml.rfind(b"<row ", 0, end), 0))
+    letters = {found[1].decode() for found in _FILLED.finditer(xml, 0, end + 20)}
+    height = min(int(last[1]), _LAST_ROW) if last else _LAST_ROW if end else 1
+    # Some programs leave out the address of a cell that follows its neighbour.
+    addressed = letters and xml.count(b'<c r="', 0, end) == cells
+    width = max(map(column_index_from_string, letters)) if addressed else None
+    limits.check_size(rows, width or 0, name)
+    return height, width
 
 
 def _shown(cell: Any) -> Cell:
