@@ -30,7 +30,6 @@ def test_both_dashboards_show_the_study_and_stop_cleanly(copied, browser):  # no
         hosts = set()
         page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         compare_two_splits(page, urls["MLflow"])
-        page.screenshot(path="/tmp/lead/mlflow.png")
         open_a_search(page, urls["Optuna"])
         page.close()
         assert hosts - {None} == {"127.0.0.1"}

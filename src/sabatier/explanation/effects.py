@@ -1,47 +1,13 @@
-"""One row a feature: its relevance over the splits, and what the table says by itself."""
+"""One row a feature: its relevance over the splits, beside what the table says by itself."""
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control, mannwhitneyu
+from scipy.stats import false_discovery_control
 
-from sabatier.arrays import Bools, Floats, Ints
-from sabatier.data.dataset import Dataset
-from sabatier.explanation.levels import levels
+from sabatier.arrays import Floats
 
 FALSE_DISCOVERY_RATE = 0.1
 _LEADING_SHARE = 0.25
-
-
-def evidence(measured: Dataset) -> pd.DataFrame:
-    """The counts and the plain comparison behind each feature that varies. No model is used."""
-    catalysts = measured.catalysts
-    scores, hits = measured.goal.score(measured.values), measured.goal.hits(measured.values)
-    identities = np.unique(catalysts.names, return_inverse=True)[1]
-    highs, lows = levels(catalysts.values)
-    rows = []
-    for feature, values, high, low in zip(
-        catalysts.features, catalysts.values.T, highs.T, lows.T, strict=True
-    ):
-        if not (high.any() and low.any()):
-            continue
-        holders = values > 0 if feature.block else high | low
-        above, below = (_catalyst_means(scores, identities, side) for side in (high, low))
-        test = mannwhitneyu(above, below, method="asymptotic")
-        rows.append(
-            {
-                "feature": feature.name,
-                "role": feature.role.value,
-                "block": feature.block,
-                "member": feature.member,
-                "dose": bool(not feature.block or values[low].any()),
-                "count": len(np.unique(identities[holders])),
-                "hit_share_high": hits[high].mean(),
-                "hit_share_low": hits[low].mean(),
-                "lean": np.sign(test.statistic - len(above) * len(below) / 2),
-                "p_value": np.nan_to_num(test.pvalue, nan=1.0),
-            }
-        )
-    return pd.DataFrame(rows)
 
 
 def aggregate(
@@ -64,13 +30,8 @@ def aggregate(
             "stability": stability,
         }
     ).merge(facts, on="feature")
-    contradicted = effects["signed"] * effects.pop("lean") <= 0
+    agreed = effects["signed"] * effects.pop("lean")
     discovered = false_discovery_control(effects.pop("p_value")) <= FALSE_DISCOVERY_RATE
-    effects["borne_out"] = discovered & ~contradicted
+    effects["borne_out"] = discovered & ~(agreed <= 0)
+    effects["disputed"] = discovered & (agreed < 0)
     return effects.sort_values(["absolute", "feature"], ascending=[False, True], ignore_index=True)
-
-
-def _catalyst_means(scores: Floats, identities: Ints, rows: Bools) -> Floats:
-    """One score a catalyst, as its many runs are not that many pieces of evidence."""
-    counts = np.bincount(identities[rows])
-    return np.bincount(identities[rows], scores[rows])[counts > 0] / counts[counts > 0]

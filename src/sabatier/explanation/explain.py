@@ -11,9 +11,11 @@ from sabatier.errors import NotApplicableError
 from sabatier.evaluation.results import Evaluation, Grade
 from sabatier.evaluation.variants import Variant
 from sabatier.explanation.agreement import agreement
-from sabatier.explanation.effects import aggregate, evidence
+from sabatier.explanation.effects import aggregate
+from sabatier.explanation.evidence import evidence
+from sabatier.explanation.held_out import held_out
 from sabatier.explanation.one_split import EXAMPLE_COLUMNS, Reading, Task, Trained, read_split
-from sabatier.explanation.pairs import COLUMNS, find_pairs
+from sabatier.explanation.pairs import COLUMNS, count_pairs, find_pairs
 from sabatier.explanation.results import Explanation, ModelExplanation
 from sabatier.explanation.settings import ExplainSettings
 from sabatier.models.classifiers.registry import AUTO
@@ -58,6 +60,8 @@ def explain(
         leading=gathered(leading, [readings.leading for readings in read]),
         models=models,
         pairs=find_pairs(measured, seed) if settings.pairs else pd.DataFrame(columns=COLUMNS),
+        pairs_tested=count_pairs(measured) if settings.pairs else None,
+        held_out=held_out(measured, evaluation, leading[0]),
         agreement=agreement(
             {m.model: m.absolute for m in compared},
             {m.model: m.signed for m in compared if m.signed is not None},
@@ -83,6 +87,8 @@ def _gathered(
     signed = None if first.signed is None else np.array([r.signed for r in readings], dtype=float)
     absolute = np.array([reading.absolute for reading in readings], dtype=float)
     effects = aggregate(facts, features, signed, absolute)
+    shifts = pd.DataFrame([r.shifts for r in readings if r.shifts is not None], columns=features)
+    effects["shift"] = effects["feature"].map(shifts.astype(float).mean())
     examples = pd.DataFrame(columns=EXAMPLE_COLUMNS) if first.examples is None else first.examples
     return ModelExplanation(
         model, variant, first.method, tuple(features), signed, absolute, effects, examples

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sabatier.arrays import Bools, Floats
+from sabatier.data.catalysts import Catalysts
 from sabatier.data.dataset import Dataset
 from sabatier.evaluation.evaluate import refit
 from sabatier.evaluation.fitting import FittedClassifier, lean
@@ -51,6 +52,7 @@ class Reading:
     signed: Floats | None
     absolute: Floats
     examples: pd.DataFrame | None = None
+    shifts: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +76,19 @@ def read_split(trained: Trained, task: Task) -> Readings:
 
 
 def _by_swaps(model: Model, trained: Trained, split: int) -> Reading:
-    rng = np.random.default_rng([trained.seed, split])
-    effects = swap_effects(
-        lambda rows: model.predict(rows).chances, trained.measured.catalysts, rng
-    )
-    return Reading(Method.SWAPS, *effects)
+    goal, rng = trained.measured.goal, np.random.default_rng([trained.seed, split])
+
+    def ask(catalysts: Catalysts) -> Floats:
+        forecast = model.predict(catalysts)
+        if forecast.scores is None or goal.yes_no:
+            return forecast.chances[None]
+        lower_is_better = goal.minimize or goal.aim is not None
+        return np.array(
+            [forecast.chances, -forecast.scores if lower_is_better else forecast.scores]
+        )
+
+    (signed, *shifts), (absolute, *_) = swap_effects(ask, trained.measured.catalysts, rng)
+    return Reading(Method.SWAPS, signed, absolute, shifts=shifts[0] if shifts else None)
 
 
 def _by_structure(model: FittedClassifier, trained: Trained, name: str, split: int) -> Reading:

@@ -16,10 +16,10 @@ from scipy.stats import rankdata
 from sabatier.arrays import Bools, Floats
 from sabatier.data.dataset import Dataset
 from sabatier.data.roles import Role
+from sabatier.explanation.evidence import FEWEST_CATALYSTS
 
 COLUMNS = ["first", "second", "synergy", "count", "together", "first_alone", "second_alone", "p"]
 FALSE_ALARM_RATE = 0.05
-FEWEST_CATALYSTS = 3
 MOST_PAIRS = 12
 _SIMULATIONS = 499
 _FEWEST_SPARE_CATALYSTS = 10
@@ -61,6 +61,12 @@ def find_pairs(measured: Dataset, seed: int) -> pd.DataFrame:
         found.append((*names, synergies[pair], int(sides[0].sum()), *means, p))
         additive = np.column_stack([additive, sides[0]])
     return pd.DataFrame(found, columns=COLUMNS)
+
+
+def count_pairs(measured: Dataset) -> int:
+    """How many pairs the table is large enough to test."""
+    table = _Table.of(measured)
+    return len(table.candidates()[0]) if table.can_fit(table.additive) else 0
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ class ModelExplanation:
     share of splits that agree on the sign or, without one, rank it in the top quarter; `count`,
     the catalysts that hold it; `role`, `block`, `member`; `dose` (the effect is of more of it, not
     of having it); `hit_share_high` and `hit_share_low`, the measured hit rates on either side;
-    `borne_out` (the measurements by themselves show the effect).
+    `scant` (too few catalysts on one side to tell); `borne_out` (the measurements by themselves
+    show the effect); `disputed` (they show the opposite); `shift`, the change in the result itself,
+    or in its distance from the aim (NaN unless the model predicts it).
     """
     examples: pd.DataFrame
     """For LRP, single test rows of the first split, one line for each feature of each.
@@ -61,6 +63,11 @@ class Explanation:
     """Each model by its own method, and again with group flags where it was so trained."""
     pairs: pd.DataFrame
     """See `pairs.find_pairs`."""
+    pairs_tested: int | None
+    """None if pairs were not looked for."""
+    held_out: pd.DataFrame
+    """The leading model's `chance` and `predicted` result for each `row` of `dataset.measured`,
+    from fits that had not seen it."""
     agreement: pd.DataFrame
     """See `agreement.agreement`."""
     correlations: pd.DataFrame

@@ -15,17 +15,18 @@ from sabatier.data.catalysts import Catalysts
 from sabatier.data.roles import Role
 from sabatier.explanation.levels import levels
 
-Chance = Callable[[Catalysts], Floats]
-
 _ROWS_PER_FEATURE = 32
 _FEATURES_AT_ONCE = 64
 _ROUNDING_OF_TOTALS = 0.02
 
 
 def swap_effects(
-    chance: Chance, catalysts: Catalysts, rng: np.random.Generator
+    ask: Callable[[Catalysts], Floats], catalysts: Catalysts, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """For each feature, the mean change in the chance of a hit from low to high, and its size."""
+    """The mean change in a model's answers as each feature goes from low to high, and its size.
+
+    `ask` gives answers by rows, and both results are answers by features.
+    """
     high, low = levels(catalysts.values)
     blocks = {
         name: _Block(columns, np.nan_to_num(catalysts.values[:, columns]))
@@ -34,7 +35,7 @@ def swap_effects(
     # Descriptors follow from the composition, so a member cannot change while they stay as they
     # are. There, whole catalysts with it are set against whole catalysts without it.
     described = any(feature.role is Role.DESCRIPTOR for feature in catalysts.features)
-    changes = np.zeros((len(catalysts.features), _ROWS_PER_FEATURE))
+    changes = np.zeros((len(ask(catalysts.take([0]))), len(catalysts.features), _ROWS_PER_FEATURE))
 
     def versions(column: int) -> tuple[Ints, Floats]:
         """Rows, and their values: the high versions, then the low ones."""
@@ -56,12 +57,12 @@ def swap_effects(
         columns = varying[start : start + _FEATURES_AT_ONCE]
         rows, values = (np.concatenate(part) for part in zip(*map(versions, columns), strict=True))
         changed = Catalysts(catalysts.take(rows).names, catalysts.features, values)
-        chances = chance(changed).reshape(len(columns), 2, _ROWS_PER_FEATURE)
-        changes[columns] = chances[:, 0] - chances[:, 1]
-    signed = changes.mean(axis=1)
+        answers = ask(changed).reshape(-1, len(columns), 2, _ROWS_PER_FEATURE)
+        changes[:, columns] = answers[:, :, 0] - answers[:, :, 1]
+    signed = changes.mean(axis=-1)
     # Unlike catalysts differ for many reasons, so only their mean difference is the member's.
     unpaired = [described and bool(feature.block) for feature in catalysts.features]
-    return signed, np.where(unpaired, np.abs(signed), np.abs(changes).mean(axis=1))
+    return signed, np.where(unpaired, np.abs(signed), np.abs(changes).mean(axis=-1))
 
 
 def _draw(among: Bools, rng: np.random.Generator) -> Ints:

@@ -22,6 +22,9 @@ from sabatier.settings import DEFAULT_SEED
 
 BETA_SERIES = ((10.0, 1.0), (20.0, 2.0), (40.0, 4.0), (80.0, 8.0))
 _MOST_SERIES_DRAWS = 1000
+_LEAST_SWAY = 1.0
+"""The log of the odds between the likeliest member and the least likely."""
+_FEWEST_DISTINCT_SHARE = 0.01
 _PAPER_SIGNED, _PAPER_UNSIGNED = "mlp", "xgboost"
 
 
@@ -69,9 +72,7 @@ def generate(
     recipes = _recipes(explanation, settings)
 
     def draw(recipe: _Recipe) -> Catalysts:
-        explained = explanation.of(recipe.model)
-        splits = explained.relevances if recipe.relevance == "signed" else explained.absolute
-        means = dict(zip(explained.features, splits.mean(axis=0), strict=True))
+        means = _mean_relevances(explanation, recipe)
         beta, rng = (recipe.beta_elements, recipe.beta_supports), np.random.default_rng(seed)
         return Sampler(designed, measured.catalysts, means).draw(recipe.draws, beta, rng)
 
@@ -109,7 +110,7 @@ def generate(
         predicted_hit_fraction=float(series.at[0, "own"]),
         series=series,
         hit_share=float(measured.goal.hits(measured.values).mean()),
-        notes=_notes(recipes[0], candidates),
+        notes=_notes(recipes[0], _mean_relevances(explanation, recipes[0]), candidates),
     )
 
 
@@ -146,6 +147,12 @@ def _recipes(explanation: Explanation, settings: GenerateSettings) -> list[_Reci
     return recipes
 
 
+def _mean_relevances(explanation: Explanation, recipe: _Recipe) -> dict[str, float]:
+    explained = explanation.of(recipe.model)
+    splits = explained.relevances if recipe.relevance == "signed" else explained.absolute
+    return dict(zip(explained.features, splits.mean(axis=0), strict=True))
+
+
 def _grades(recipe: _Recipe, table: pd.DataFrame) -> dict[str, object]:
     shares = table[["own", "others", "hit"]].rename(columns={"hit": "measured"})
     with_repeats = shares.loc[shares.index.repeat(table["draws"])]
@@ -158,8 +165,13 @@ def _grades(recipe: _Recipe, table: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def _notes(recipe: _Recipe, candidates: pd.DataFrame) -> tuple[str, ...]:
+def _notes(recipe: _Recipe, means: dict[str, float], candidates: pd.DataFrame) -> tuple[str, ...]:
     notes = []
+    sway = max(recipe.beta_elements, recipe.beta_supports) * np.ptp(list(means.values()))
+    if sway < _LEAST_SWAY:
+        notes.append("At this β the relevances hardly sway the draw: raise β to follow them.")
+    elif len(candidates) < _FEWEST_DISTINCT_SHARE * recipe.draws:
+        notes.append("At this β the same few catalysts are drawn throughout: lower β for more.")
     if recipe.relevance == "absolute":
         notes.append("Absolute relevances favour what harms as much as what helps.")
     if candidates["tested"].all():

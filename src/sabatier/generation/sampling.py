@@ -11,7 +11,8 @@ from sabatier.arrays import Floats
 from sabatier.data.catalysts import COMPONENTS, Catalysts, Feature
 from sabatier.data.space.design import DesignSpace
 from sabatier.data.space.factor import Factor, Options
-from sabatier.data.space.mixture import EqualShares, Mixture
+from sabatier.data.space.mixture import Mixture
+from sabatier.data.space.shares import Shares
 from sabatier.errors import NotApplicableError
 
 _ROUNDS = 50
@@ -44,8 +45,8 @@ class Sampler:
     def _draw_factor(
         self, factor: Factor, count: int, beta: tuple[float, float], rng: Generator
     ) -> Floats:
-        if isinstance(factor, Mixture | EqualShares):
-            mixture = factor.members if isinstance(factor, EqualShares) else factor
+        if isinstance(factor, Mixture | Shares):
+            mixture = factor.members if isinstance(factor, Shares) else factor
             return factor.completed(self._draw_elements(mixture, count, beta[0], rng), rng)
         if isinstance(factor, Options) and all(feature.block for feature in factor.features):
             return self._draw_option(factor, count, beta[1], rng)

@@ -7,6 +7,13 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Text:
     text: str
+    lead: bool = False
+    """It is the section's finding, and is set larger."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -27,15 +34,20 @@ class Figure:
 @dataclass(frozen=True)
 class Figures:
     figures: Sequence[Figure]
-    folded: str = ""
-    """If given, the figures are hidden behind this line until it is clicked."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str
+    """A second line, in small type."""
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     caption: str
-    rows: Sequence[Mapping[str, str]]
+    rows: Sequence[Mapping[str, str | Cell]]
     """The keys are the headings."""
     text_columns: int = 1
     """How many columns hold words. Those after them hold numbers."""
@@ -49,20 +61,39 @@ class Fact:
 
 
 @dataclass(frozen=True)
+class Gauge:
+    """Places along a bar, from 0 to 100."""
+
+    hits: tuple[float, float]
+    interval: tuple[float, float]
+    mean: float
+
+
+@dataclass(frozen=True)
 class Pick:
     name: str
     conditions: str
     tags: Sequence[str]
     reason: str
     facts: Sequence[Fact]
+    gauge: Gauge | None
 
 
 @dataclass(frozen=True)
 class Picks:
     picks: Sequence[Pick]
+    caption: str
 
 
-Block = Text | Notes | Figures | Table | Picks
+@dataclass(frozen=True)
+class Fold:
+    """Hidden behind its line until that is clicked."""
+
+    line: str
+    blocks: Sequence["Block"]
+
+
+Block = Text | Formula | Notes | Figures | Table | Picks | Fold
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sabatier.data.dataset import Dataset
-from sabatier.evaluation.results import Evaluation
+from sabatier.evaluation.results import Evaluation, Grade
 from sabatier.explanation.results import Explanation
 from sabatier.generation.generate import Generation
 from sabatier.optimize.advice.results import Suggestions
@@ -28,3 +28,9 @@ class Findings:
     """Where the table comes from."""
     skipped: Mapping[str, str] = field(default_factory=dict)
     """Why a part is missing, by the part's name. The page tells of `evaluation`, `suggestions`."""
+
+    @property
+    def no_pattern(self) -> bool:
+        """The model was judged, and could not be told from luck."""
+        verdict = self.evaluation.verdict if self.evaluation else None
+        return verdict is not None and verdict.grade is Grade.NONE

@@ -1,26 +1,40 @@
 """One self-contained HTML page, and its figures as files for a paper."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sabatier.report.blocks import Figures
+from sabatier.report.blocks import Block, Figure, Figures, Fold
 from sabatier.report.findings import Findings
 from sabatier.report.sections.batch import next_batch
 from sabatier.report.sections.campaigns import campaigns
 from sabatier.report.sections.drawn import drawn_catalysts
-from sabatier.report.sections.effects import effects, pairs
+from sabatier.report.sections.effects import effects
 from sabatier.report.sections.headline import headline
+from sabatier.report.sections.pairs import pairs
 from sabatier.report.sections.predictions import predictions, surprises
-from sabatier.report.sections.progress import progress, trade_offs
+from sabatier.report.sections.progress import progress
 from sabatier.report.sections.reading import reading
 from sabatier.report.sections.relevances import relevances
 from sabatier.report.sections.scores import scores
 from sabatier.report.sections.selectors import selectors
+from sabatier.report.sections.trade_offs import trade_offs
+from sabatier.report.sections.trends import trends
 
-_FOR_THE_BENCH = (next_batch, effects, pairs, predictions, surprises, trade_offs, progress, reading)
+_FOR_THE_BENCH = (
+    next_batch,
+    trade_offs,
+    effects,
+    pairs,
+    trends,
+    predictions,
+    surprises,
+    progress,
+    reading,
+)
 _IN_DETAIL = (scores, relevances, drawn_catalysts, selectors, campaigns)
 
 
@@ -48,9 +62,16 @@ def render(findings: Findings) -> Report:
     html = environment.get_template("page.html").render(
         title=findings.title, headline=headline(findings), main=main, detail=detail
     )
-    blocks = [block for section in (*main, *detail) for block in section.blocks]
-    figures = [figure for block in blocks if isinstance(block, Figures) for figure in block.figures]
+    figures = _figures(block for section in (*main, *detail) for block in section.blocks)
     return Report(html, {figure.name: figure.svg for figure in figures})
+
+
+def _figures(blocks: Iterable[Block]) -> Iterator[Figure]:
+    for block in blocks:
+        if isinstance(block, Figures):
+            yield from block.figures
+        elif isinstance(block, Fold):
+            yield from _figures(block.blocks)
 
 
 def _inline(svg: str, name: str) -> Markup:

@@ -4,11 +4,11 @@ import io
 import warnings
 from collections.abc import Callable
 
-import matplotlib as mpl
-from cycler import cycler
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's colours, which stay apart under every common colour blindness.
 BLUE, ORANGE, GREEN, PINK, SKY, AMBER = (
@@ -46,6 +46,7 @@ _STYLE = {
     "legend.fontsize": 8.5,
     "legend.frameon": False,
     "svg.fonttype": "none",  # Text stays text, for searching and for editing.
+    "svg.hashsalt": "sabatier",
     "text.color": INK,
     "text.parse_math": False,  # `$x$` in a user's name is no formula.
     "xtick.color": GREY,
@@ -56,9 +57,11 @@ _STYLE = {
 
 
 def to_svg(draw: Callable[[Axes], object], width: float = PANEL, height: float = 3.4) -> str:
-    """Let `draw` fill one pair of axes. The same drawing gives the same bytes."""
+    """Let `draw` fill one pair of axes. The same drawing gives the same bytes, whatever the
+    caller's own Matplotlib settings.
+    """
     text = io.StringIO()
-    with mpl.rc_context({**_STYLE, "svg.hashsalt": "sabatier"}), warnings.catch_warnings():
+    with style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         # The viewer's own fonts draw the text; ours only measure it.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=(width, height), layout="constrained")
@@ -70,6 +73,6 @@ def to_svg(draw: Callable[[Axes], object], width: float = PANEL, height: float =
 
 def short(label: str, longest: int = _LONGEST_LABEL) -> str:
     """The label on one line, cut in the middle if it would crowd out the figure."""
-    label = " ".join(label.split())
+    label = " ".join("".join(c if c.isprintable() else " " for c in label).split())
     half = longest // 2
     return label if len(label) <= longest else f"{label[:half]}…{label[1 - half :]}"

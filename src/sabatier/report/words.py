@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from sabatier.data.dataset import Dataset
+from sabatier.data.goal import Goal
 
 MISSING = "–"
 SEMNANI, NAIR = "Semnani et al.", "Nair et al."
@@ -15,6 +16,11 @@ def number(value: float) -> str:
     if not math.isfinite(value):
         return MISSING
     return _minus(f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value + 0.0:.3g}")
+
+
+def signed(change: float) -> str:
+    """A model's estimate of a change, to two significant digits."""
+    return "+" * int(change > 0) + number(float(f"{change:.2g}"))
 
 
 def fixed(value: float, digits: int = 2) -> str:
@@ -50,11 +56,24 @@ def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:40]
 
 
+def wish(goal: Goal) -> str:
+    """As in `high Yield (%)`."""
+    if goal.yes_no:
+        return f"{'no' if goal.minimize else 'yes'} under {goal.column}"
+    if goal.aim is not None:
+        return f"{goal.column} near {number(goal.aim)}"
+    return f"{'low' if goal.minimize else 'high'} {goal.column}"
+
+
+def predicted_quantity(goal: Goal) -> str:
+    return goal.column if goal.aim is None else f"distance from {number(goal.aim)}"
+
+
 def hit_rule(measured: Dataset) -> str:
     """What a hit is, as in `Yield (%) above 13`."""
     goal = measured.goal
     if goal.yes_no:
-        return f"{'no' if goal.minimize else 'yes'} under {goal.column}"
+        return wish(goal)
     cut = goal.cut(measured.values)
     if goal.aim is not None:
         return f"{goal.column} within {number(-cut)} of {number(goal.aim)}"

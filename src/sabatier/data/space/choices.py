@@ -24,7 +24,7 @@ Stated = dict[str, tuple[Role, Values]]
 def choice_factors(draft: Draft) -> list[Options]:
     settings = draft.settings
     stated: Stated = {
-        draft.column(key): (role, values)
+        key: (role, values)
         for role, section in [
             (Role.PART, settings.parts),
             (Role.PREPARATION, settings.preparation),
@@ -34,14 +34,20 @@ def choice_factors(draft: Draft) -> list[Options]:
     }
     if settings.supports:
         stated[SUPPORTS] = (Role.SUPPORT, settings.supports)
-    added = {
-        SUPPORTS if key == "supports" else draft.column(key): more
-        for key, more in settings.add.items()
-        if key != "elements"
-    }
+    components = {COMPONENTS, *(slot.column for slot in draft.layout.slots)} - {SUPPORTS}
+    added = {key: more for key, more in settings.add.items() if key not in components}
+    if misplaced := components & set(stated):
+        raise InputError(
+            f"{min(misplaced)!r} holds components or supports. "
+            "State its choices under `elements` or `supports`."
+        )
     numeric = {f.name: f for f in draft.tried.features if not f.block}
     blocks = {f.block: f.role for f in draft.tried.features if f.block not in ("", COMPONENTS)}
+    if SUPPORTS in added:
+        blocks[SUPPORTS] = Role.SUPPORT
     for key, (role, values) in stated.items():
+        if key in numeric and _has_text(values) and np.isnan(draft.values([numeric[key]])).all():
+            del numeric[key]  # A column that is still blank was taken for numbers.
         if key not in blocks and key not in numeric:
             if role in (Role.PART, Role.SUPPORT) or _has_text(values):
                 blocks[key] = role

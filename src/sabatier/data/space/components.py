@@ -1,6 +1,7 @@
 """The components of a design space: slots, loadings and totals, stated or as in the table."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,86 +9,149 @@ from sabatier.arrays import Floats
 from sabatier.data.catalysts import COMPONENTS, Feature
 from sabatier.data.layout import Amounts
 from sabatier.data.roles import Role
-from sabatier.data.space.levels import FEW_LEVELS, round_step, stated_levels, tidy, tried_levels
+from sabatier.data.space.families import Family, families
+from sabatier.data.space.loadings import are_even, even_shares, loading_levels, shared_total
 from sabatier.data.space.members import Draft, is_empty
-from sabatier.data.space.mixture import EqualShares, Mixture
-from sabatier.data.space.settings import MAX_SLOTS, Range
+from sabatier.data.space.mixture import Mixture
+from sabatier.data.space.settings import MAX_CHOICES, MAX_SLOTS, Range
+from sabatier.data.space.shares import Balanced, EqualShares, Shares
 from sabatier.errors import InputError, LimitError
 
 _DEFAULT_SLOTS = 3
 _ROWS_FOR_A_RULE = 5
 """What holds in fewer catalysts than this may be chance."""
-_ROUNDING = 0.021
-"""How far a total may be off through rounding: three times 0.33 is 1."""
-_MAX_CHOICES = 20_000
 
 
-def component_factor(draft: Draft, meaning: Amounts) -> Mixture | EqualShares | None:
-    settings, has_loadings = draft.settings, meaning is Amounts.LOADINGS
-    added = settings.add.get("elements", ())
+@dataclass(frozen=True, eq=False)
+class _Group:
+    """Components that share their slots."""
+
+    features: tuple[Feature, ...]
+    required: frozenset[str]
+    tried: Floats
+    """One row for each composition in the table, over the group's members there."""
+    slots: tuple[int, ...] | None = None
+
+
+def component_factors(draft: Draft) -> tuple[list[Mixture | Shares], list[Family]]:
+    """One factor for all the components, or one for each family of them."""
     own = [feature for feature in draft.tried.features if feature.block == COMPONENTS]
-    if not (own or settings.elements or added):
-        return None
-    others = {feature.member for feature in draft.tried.features if feature.block != COMPONENTS}
-    others |= {*(settings.supports or ())}
-    required = [name for name in settings.required or () if name not in others]
-    features = draft.members(Role.COMPONENT, COMPONENTS, settings.elements, [*added, *required])
+    tried = np.unique(draft.values(own), axis=0)
+    features, required = _offered(draft, own, tried)
+    if not features:
+        return [], []
+
+    def group(family: Family) -> _Group:
+        members = tuple(feature for feature in features if feature.member in family.members)
+        columns = [column for column, f in enumerate(own) if f.member in family.members]
+        return _Group(members, required, tried[:, columns], family.slots)
+
+    kinds = families(draft)
+    groups = [group(family) for family in kinds]
+    if not kinds or not _are_independent(draft, groups, features, tried):
+        return [_factor(draft, _Group(features, required, tried))], []
+    return [_factor(draft, group) for group in groups if group.features], kinds
+
+
+def _offered(
+    draft: Draft, own: list[Feature], tried: Floats
+) -> tuple[tuple[Feature, ...], frozenset[str]]:
+    """The components on offer, and those that every candidate must hold."""
+    settings, stated = draft.settings, draft.settings.elements
+    if isinstance(stated, dict):
+        stated = tuple(name for names in stated.values() for name in names)
+    keys = [COMPONENTS, *(slot.column for slot in draft.layout.slots)]
+    added = [name for key in keys for name in settings.add.get(key, ())]
+    if not (own or stated or added):
+        return (), frozenset()
+    supports = {f.member for f in draft.tried.features if f.role is Role.SUPPORT}
+    supports |= {*(settings.supports or ()), *settings.add.get(Role.SUPPORT, ())}
+    required = {name for name in settings.required or () if name not in supports}
+    features = draft.members(Role.COMPONENT, COMPONENTS, stated, [*added, *required])
     if not features:
         raise InputError("The design space has no components left. List some under `elements`.")
-    amounts = np.unique(draft.values(own), axis=0)
-    if settings.required is None and settings.elements is None and len(amounts) >= _ROWS_FOR_A_RULE:
-        required = [
-            f.member for f, held in zip(own, (amounts > 0).all(axis=0), strict=True) if held
-        ]
-    if has_loadings or settings.loadings is not None:
-        return _with_loadings(draft, features, required, amounts, has_loadings)
+    offered = {feature.member for feature in features}
+    if isinstance(settings.loadings, dict) and (unknown := set(settings.loadings) - offered):
+        raise InputError(
+            f"`loadings` names {', '.join(sorted(unknown))}, which the design space does not "
+            "offer. List it under `elements`, or take it out."
+        )
+    if settings.required is None and stated is None and len(tried) >= _ROWS_FOR_A_RULE:
+        required = {f.member for f, held in zip(own, (tried > 0).all(axis=0), strict=True) if held}
+    return features, frozenset(required & offered)
+
+
+def _are_independent(
+    draft: Draft, groups: list[_Group], features: Sequence[Feature], tried: Floats
+) -> bool:
+    """Whether the families cover what is on offer, with no total to tie them together."""
+    settings = draft.settings
+    covered = sum(len(group.features) for group in groups) == len(features)
+    if isinstance(settings.elements, dict):
+        if not covered or settings.total is not None or settings.slots is not None:
+            raise InputError(
+                "When `elements` gives each column its choices, each column holds one of them: "
+                "list every component under its column, and leave out `slots` and `total`."
+            )
+        return True
+    tied = draft.layout.amounts is Amounts.LOADINGS and shared_total(tried.sum(axis=1))
+    return covered and not (tied and not all(shared_total(g.tried.sum(axis=1)) for g in groups))
+
+
+def _factor(draft: Draft, group: _Group) -> Mixture | Shares:
+    settings, meaning = draft.settings, draft.layout.amounts
+    if meaning is Amounts.LOADINGS or settings.loadings is not None:
+        return _with_loadings(draft, group)
     if settings.total is not None:
         raise InputError("The design space has a `total` but no `loadings`. State those too.")
     if settings.repeats and meaning is Amounts.FLAGS:
         raise InputError("A table of yes/no columns cannot hold `repeats`. Take that key out.")
-    slots = _slots(draft, amounts.sum(axis=1))
-    repeats = bool((amounts > 1).any()) if settings.repeats is None else settings.repeats
-    levels = [np.arange(1.0, (max(slots) if repeats else 1) + 1)] * len(features)
-    return Mixture(features, _optional(features, levels, required), slots, counted=True)
+    slots = group.slots or _slots(draft, group.tried.sum(axis=1))
+    repeats = bool((group.tried > 1).any()) if settings.repeats is None else settings.repeats
+    levels = [np.arange(1.0, (max(*slots, 1) if repeats else 1) + 1)] * len(group.features)
+    return Mixture(group.features, _optional(group, levels), slots, counted=True)
 
 
-def _with_loadings(
-    draft: Draft,
-    features: tuple[Feature, ...],
-    required: list[str],
-    amounts: Floats,
-    has_loadings: bool,
-) -> Mixture | EqualShares:
-    settings = draft.settings
+def _with_loadings(draft: Draft, group: _Group) -> Mixture | Shares:
+    settings, features = draft.settings, group.features
     if settings.repeats:
-        raise InputError(
-            "`repeats` has no meaning beside loadings. Offer a higher loading instead."
-        )
-    slots = _slots(draft, (amounts > 0).sum(axis=1))
-    known = amounts[amounts.any(axis=1)]
-    known = known if has_loadings else known[:0]
-    total = _total(draft, known.sum(axis=1))
+        raise InputError("`repeats` has no meaning beside loadings. Offer a higher loading.")
+    slots = group.slots or _slots(draft, (group.tried > 0).sum(axis=1))
+    known = group.tried[group.tried.any(axis=1) & (draft.layout.amounts is Amounts.LOADINGS)]
+    total = _total(draft, group, known.sum(axis=1))
     fixed = total[0] if total and total[0] == total[1] else None
-    if settings.loadings == "equal" or (settings.loadings is None and fixed and _are_even(known)):
-        flags = _optional(features, [np.ones(1)] * len(features), required)
-        return EqualShares(
-            Mixture(features, flags, slots), _shares(known, fixed or 1.0, max(slots))
-        )
-    levels = _loadings(draft, features, known, fixed)
-    if sum(map(len, levels)) > _MAX_CHOICES:
+    if settings.loadings == "equal" or (settings.loadings is None and fixed and are_even(known)):
+        flags = Mixture(features, _optional(group, [np.ones(1)] * len(features)), slots)
+        return EqualShares(flags, even_shares(known, fixed or 1.0, max(slots)))
+    main = _main_component(draft, group, fixed) if fixed else None
+    levels = loading_levels(draft, features, known, fixed if main is None else None)
+    if (choices := sum(map(len, levels))) > MAX_CHOICES:
         raise LimitError(
-            f"The design space has {sum(map(len, levels)):,} pairs of component and loading; the "
-            f"limit is {_MAX_CHOICES:,}. Raise the `step` of `loadings`, or list fewer `elements`."
+            f"The design space has {choices:,} pairs of component and loading; the limit is "
+            f"{MAX_CHOICES:,}. Raise the `step` of `loadings`, or list fewer `elements`."
         )
-    return Mixture(features, _optional(features, levels, required), slots, total=total)
+    if fixed and main is not None:
+        levels[main] = draft.values([features[main]]).min(axis=0)
+        members = Mixture(features, _optional(group, levels), slots, total=(0.0, fixed))
+        return Balanced(members, main, fixed)
+    return Mixture(features, _optional(group, levels), slots, total=total)
 
 
-def _optional(
-    features: Sequence[Feature], levels: Sequence[Floats], required: list[str]
-) -> tuple[Floats, ...]:
+def _main_component(draft: Draft, group: _Group, total: float) -> int | None:
+    """The one that is most of every catalyst, as Ce is in doped ceria. It takes up the rest."""
+    stated = draft.settings.loadings or {}
+    if not isinstance(stated, dict) or not len(draft.tried):
+        return None
+    least = draft.values(group.features).min(axis=0)
+    main = group.features[int(least.argmax())].member
+    free = main in group.required and main not in stated
+    return int(least.argmax()) if free and total / 2 <= least.max() <= total else None
+
+
+def _optional(group: _Group, levels: Sequence[Floats]) -> tuple[Floats, ...]:
     return tuple(
-        own[own > 0] if feature.member in required else np.append(0.0, own[own > 0])
-        for feature, own in zip(features, levels, strict=True)
+        own if feature.member in group.required else np.append(0.0, own)
+        for feature, own in zip(group.features, levels, strict=True)
     )
 
 
@@ -97,10 +161,11 @@ def _slots(draft: Draft, tried: Floats) -> tuple[int, ...]:
         stated = tuple(range(max(int(stated.min), 0), min(int(stated.max), MAX_SLOTS + 1) + 1))
     if stated is not None:
         slots = {stated} if isinstance(stated, int) else set(stated)
-    elif len(tried):
+    elif len(tried) and tried.any():
         slots = set(range(int(tried.min()), int(tried.max()) + 1))
     else:
-        slots = set(range(1, _DEFAULT_SLOTS + 1))
+        columns = sum(slot.block == COMPONENTS for slot in draft.layout.slots)
+        slots = set(range(1, (columns or _DEFAULT_SLOTS) + 1))
     if not slots or max(slots) > MAX_SLOTS:
         raise LimitError(f"A catalyst can have 0 to {MAX_SLOTS} components. Set `slots` to fit.")
     if any(map(is_empty, draft.settings.elements or ())):
@@ -108,86 +173,18 @@ def _slots(draft: Draft, tried: Floats) -> tuple[int, ...]:
     return tuple(sorted(slots))
 
 
-def _total(draft: Draft, totals: Floats) -> tuple[float, float] | None:
+def _total(draft: Draft, group: _Group, totals: Floats) -> tuple[float, float] | None:
     settings = draft.settings
     if isinstance(settings.total, Range):
         return settings.total.min, settings.total.max
     if settings.total is not None:
         return settings.total, settings.total
-    if len(totals) < 2:
+    if group.slots or len(totals) < 2:
         return None
-    usual = float(f"{np.median(totals):.3g}")
-    if np.mean(np.abs(totals - usual) <= _ROUNDING * usual) >= 0.95:
-        usual = next(t for t in (1.0, 100.0, usual) if abs(t - usual) <= _ROUNDING * t)
-        return usual, usual
-    if settings.loadings is None and settings.slots is None:
+    # With one component in each catalyst, a loading that never changed is no total.
+    alone = (group.tried > 0).sum(axis=1).max() == 1
+    if (fixed := shared_total(totals)) and not alone:
+        return fixed, fixed
+    if settings.loadings is None and settings.slots is None and not alone:
         return 0.0, float(totals.max())
     return None
-
-
-def _are_even(known: Floats) -> bool:
-    held = np.where(known > 0, known, np.nan)
-    if not len(held):
-        return False
-    even = np.nanmin(held, axis=1) >= (1 - 2 * _ROUNDING) * np.nanmax(held, axis=1)
-    return bool(even.mean() >= 0.95)
-
-
-def _shares(known: Floats, total: float, most: int) -> Floats:
-    """Rounded as the table rounds them, or its 0.33 each would pass for a new catalyst."""
-    shares = np.array([0.0] + [float(f"{total / count:.4g}") for count in range(1, most + 1)])
-    for row in known:
-        count = int((row > 0).sum())
-        if count <= most and np.allclose(row[row > 0], total / count, rtol=_ROUNDING):
-            shares[count] = np.median(known[(known > 0).sum(axis=1) == count].max(axis=1))
-    return shares
-
-
-def _loadings(
-    draft: Draft, features: tuple[Feature, ...], known: Floats, total: float | None
-) -> list[Floats]:
-    stated = draft.settings.loadings
-    if stated is not None and not isinstance(stated, dict):
-        return [_stated(stated, "loadings")] * len(features)
-    stated = stated or {}
-    if unknown := set(stated) - {feature.member for feature in features}:
-        raise InputError(
-            f"`loadings` names {', '.join(sorted(unknown))}, which the design space does not "
-            "offer. List it under `elements`, or take it out."
-        )
-    common = _common_levels(known[known > 0], total)
-    levels = []
-    for feature, own in zip(features, draft.values(features).T, strict=True):
-        if feature.member in stated:
-            levels.append(_stated(stated[feature.member], f"loadings: {feature.member}"))
-        elif len(common):
-            levels.append(_own_levels(own[own > 0], common, total))
-        else:
-            raise InputError(f"No loading is known for {feature.member}. State it in `loadings`.")
-    return levels
-
-
-def _stated(stated: float | str | Sequence[float] | Range, key: str) -> Floats:
-    levels = stated_levels(stated, key)
-    if levels[0] < 0 or levels[-1] == 0:
-        raise InputError(f"`{key}` needs an amount above 0, and none below.")
-    return levels
-
-
-def _common_levels(amounts: Floats, total: float | None) -> Floats:
-    if total is None or 0 < len(tidy(amounts)) <= FEW_LEVELS:
-        return tried_levels(amounts)
-    return tidy(np.append(np.arange(0, total, round_step(total))[1:], total))
-
-
-def _own_levels(own: Floats, common: Floats, total: float | None) -> Floats:
-    """Within what this member was tried at, since 20% is usual for nickel but not for platinum."""
-    if not len(own):
-        return common
-    if total is None and len(tidy(own)) > FEW_LEVELS:
-        return tried_levels(own)
-    if total is None:
-        inside = common[(common >= own.min()) & (common <= own.max())]
-        return tidy(np.append(own, inside) if np.isin(tidy(own), common).all() else own)
-    # To reach a fixed total, a member has to be free to take up what the others leave.
-    return common[: np.searchsorted(common, own.max() * (1 - 1e-9)) + 1]

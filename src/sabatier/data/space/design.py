@@ -1,7 +1,6 @@
 """A design space: counted exactly, listed when small, sampled and walked when large."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,15 +8,17 @@ import numpy as np
 from numpy.random import Generator
 
 from sabatier.arrays import Bools, Floats
-from sabatier.data.catalysts import Catalysts, Feature
+from sabatier.data.catalysts import COMPONENTS, SUPPORTS, Catalysts, Feature
 from sabatier.data.dataset import Dataset
-from sabatier.data.layout import Amounts
+from sabatier.data.layout import Amounts, Slot
 from sabatier.data.naming import named
 from sabatier.data.space.choices import choice_factors
-from sabatier.data.space.components import component_factor
+from sabatier.data.space.components import component_factors
 from sabatier.data.space.factor import Factor, Options, product
+from sabatier.data.space.families import Family
 from sabatier.data.space.members import Draft
 from sabatier.data.space.settings import SpaceSettings
+from sabatier.data.space.spelling import respelled
 from sabatier.errors import InputError, LimitError, NotApplicableError
 
 MAX_LISTED_VALUES = 50_000_000
@@ -28,6 +29,8 @@ MAX_LISTED_VALUES = 50_000_000
 class DesignSpace:
     factors: tuple[Factor, ...]
     amounts: Amounts
+    slots: tuple[Slot, ...] = ()
+    """The table's slots, each with the members that are to be written there."""
     notes: tuple[str, ...] = ()
 
     @cached_property
@@ -99,29 +102,41 @@ class DesignSpace:
 
 def design_space(dataset: Dataset, settings: SpaceSettings | None = None) -> DesignSpace:
     """The stated space, with whatever is not stated taken from the table."""
-    draft = Draft(dataset.catalysts, tuple(dataset.roles), settings or SpaceSettings())
-    components = component_factor(draft, dataset.layout.amounts)
-    factors: Sequence[Factor | None] = [components, *choice_factors(draft)]
+    layout = dataset.layout
+    draft = Draft(dataset.catalysts, layout, respelled(settings or SpaceSettings(), dataset))
+    components, families = component_factors(draft)
+    factors: list[Factor] = [*components, *choice_factors(draft)]
+    if draft.withheld:
+        draft.notes.append(
+            f"Not offered, being radioactive or acutely toxic: {', '.join(sorted(draft.withheld))}."
+            " Name them in the design space to allow them."
+        )
     space = DesignSpace(
-        tuple(factor for factor in factors if factor and factor.features),
-        dataset.layout.amounts if draft.settings.loadings is None else Amounts.LOADINGS,
+        tuple(factor for factor in factors if factor.features),
+        layout.amounts if draft.settings.loadings is None else Amounts.LOADINGS,
+        tuple(_with_family(slot, families) for slot in layout.slots),
         tuple(draft.notes),
     )
     if not space.factors:
         raise NotApplicableError(
-            "The table has no composition or settings to make a design space from; "
-            "add candidates as rows with a blank result, or give a list of candidates."
+            "The table has no composition or settings to make a design space from. State one with "
+            "--space, or give a list with --candidates."
         )
     _check(space, draft.settings)
     return space
 
 
+def _with_family(slot: Slot, families: list[Family]) -> Slot:
+    own = [family.members for family in families if slot.column in family.columns]
+    return replace(slot, members=tuple(sorted(own[0]))) if own else slot
+
+
 def _check(space: DesignSpace, settings: SpaceSettings) -> None:
-    offered = {feature.member for feature in space.features}
+    offered = {f.member for f in space.features if f.block in (COMPONENTS, SUPPORTS)}
     if missing := [name for name in settings.required or () if name not in offered]:
         raise InputError(
-            f"The design space requires {', '.join(missing)} but does not offer it. "
-            "Take it out of `forbidden`, or out of `required`."
+            f"The design space requires {', '.join(missing)} but offers no such component or "
+            "support. Take it out of `forbidden`; for a named part, state it under `parts`."
         )
     if not space.size:
         raise InputError(

@@ -10,6 +10,7 @@ from sabatier.errors import InputError
 
 FEW_LEVELS = 20
 """Up to this many distinct values in a column are taken as its levels."""
+_MOSTLY = 0.8
 _DIGITS = 10
 
 
@@ -26,12 +27,17 @@ def stated_levels(stated: float | str | Sequence[float | str] | Range, key: str)
 
 
 def tried_levels(values: Floats) -> Floats:
-    """The values themselves if they are few, or else round numbers that cover them."""
-    distinct = tidy(values[np.isfinite(values)])
+    """The few values that the rows keep to, or else round numbers that cover them."""
+    values = values[np.isfinite(values)]
+    distinct = tidy(values)
     if len(distinct) <= FEW_LEVELS:
         return distinct
+    usual, counts = np.unique(values, return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:FEW_LEVELS]
+    if counts[commonest].sum() >= _MOSTLY * len(values) and counts[commonest].min() > 1:
+        return tidy(usual[commonest])
     low, high = distinct[0], distinct[-1]
-    if low > 0 and high > 100 * low:
+    if low > 0 and high > 100 * low and np.median(values) < high / 10:
         # Over several decades, an even grid would miss most of what was tried.
         grid = np.array([float(f"{level:.1g}") for level in np.geomspace(low, high, FEW_LEVELS)])
     else:

@@ -9,6 +9,8 @@ from sabatier.settings import Settings
 MAX_MEMBERS = 500
 MAX_SLOTS = 30
 MAX_LEVELS = 1001
+MAX_CHOICES = 20_000
+"""Pairs of a component and a loading."""
 EMPTY_SLOT = "none"
 
 
@@ -40,8 +42,9 @@ Names = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_MEMBERS)]
 
 
 class SpaceSettings(Settings):
-    elements: Names | None = None
-    """The components to choose from: elements or formulas. `none` lets a slot stay empty."""
+    elements: Names | dict[str, Names] | None = None
+    """The components to choose from, as one list or a list for each slot's column. `none` lets a
+    slot stay empty."""
     supports: Names | None = None
     """The supports to choose from. `none` is an unsupported catalyst."""
     parts: dict[str, Values] = Field(default_factory=dict)

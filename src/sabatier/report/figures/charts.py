@@ -40,8 +40,9 @@ def effect_bars(effects: pd.Series, firm: Sequence[bool]) -> str:
         bars = axes.barh(rows, 100 * effects, 0.68, color=fills, edgecolor=colours)
         axes.bar_label(bars, [points(effect) for effect in effects], padding=3, size=8)
         axes.set_yticks(rows, [short(name) for name in effects.index])
-        reach = max(10, 125 * effects.abs().max())
-        axes.set(xlim=(-reach, reach), ylim=(len(effects) - 0.4, -0.6))
+        margin = max(5, 15 * (effects.max() - min(effects.min(), 0)), -15 * effects.min())
+        reach = min(100 * effects.min(), 0) - margin, max(100 * effects.max(), 0) + margin
+        axes.set(xlim=reach, ylim=(len(effects) - 0.4, -0.6))
         axes.set_xlabel("Chance of a hit, in points")
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.spines["left"].set_visible(False)

@@ -11,6 +11,7 @@ from sabatier.arrays import Bools, Floats
 from sabatier.report.style import BLUE, GREY, INK, ORANGE, PANEL, SERIES, WIDE, short, to_svg
 
 _MOST_POINTS = 1500
+_MOST_NUMBERED = 12
 _LONGEST_TITLE = 48
 _GOLDEN_RATIO = 0.618
 
@@ -65,22 +66,34 @@ def running(values: Floats | None, record: Floats, hits: Bools, labels: tuple[st
     return to_svg(draw, WIDE, 2.9)
 
 
-def pareto(points: pd.DataFrame, labels: tuple[str, str]) -> str:
-    """`points` has the columns `x`, `y` and `kind`."""
-    kinds = {
-        "measured": ("Measured", GREY, "o", 3.5),
-        "front": ("Best trade-offs", BLUE, "D", 5),
-        "suggested": ("Next batch", ORANGE, "^", 6.5),
-    }
+def trend(
+    results: tuple[Floats, Floats, Bools] | None, means: pd.DataFrame, labels: tuple[str, str]
+) -> str:
+    """`results` are each row's x, y and whether it is a hit; `means` has columns `x` and `y`."""
 
     def draw(axes: Axes) -> None:
-        for kind, (label, colour, marker, size) in kinds.items():
-            own = points[points["kind"] == kind]
-            own = own.iloc[:: 1 + len(own) // _MOST_POINTS]
-            axes.plot(own["x"], own["y"], marker, color=colour, ms=size, mew=0, label=label)
+        if results:
+            _hits_and_misses(axes, *results, most=_MOST_POINTS // 3)
+        axes.plot(means["x"], means["y"], "s-", color=ORANGE, ms=5, mec="white", label="Mean")
         _label(axes, *labels)
 
-    return to_svg(draw, height=3.7)
+    return to_svg(draw, height=2.9)
+
+
+def pareto(results: Floats, front: Bools, picks: Floats, labels: tuple[str, str]) -> str:
+    """`results` and `picks` are rows by two targets. The picks are numbered."""
+
+    def draw(axes: Axes) -> None:
+        others = results[~front][:: 1 + len(results) // _MOST_POINTS]
+        axes.plot(*others.T, "o", color=GREY, ms=4, mew=0, label="Measured")
+        axes.plot(*results[front].T, "D", color=BLUE, ms=5.5, mew=0, label="Best trade-offs")
+        if np.isfinite(picks).any():
+            axes.plot(*picks.T, "^", color=ORANGE, ms=7, mew=0, label="Next batch")
+            for rank, (x, y) in enumerate(picks[:_MOST_NUMBERED], 1):
+                axes.annotate(str(rank), (x, y), (4, 4), textcoords="offset points", size=8)
+        _label(axes, *labels)
+
+    return to_svg(draw, 1.15 * PANEL, 4)
 
 
 def learning_curves(curves: Mapping[str, pd.DataFrame], label: str) -> str:
@@ -103,16 +116,21 @@ def learning_curves(curves: Mapping[str, pd.DataFrame], label: str) -> str:
     return to_svg(draw, height=3.6)
 
 
-def _hits_and_misses(axes: Axes, x: Floats, y: Floats, hits: Bools) -> None:
-    every = 1 + len(x) // _MOST_POINTS
-    size = 4.5 if len(x) < _MOST_POINTS / 3 else 3
+def _hits_and_misses(
+    axes: Axes, x: Floats, y: Floats, hits: Bools, most: int = _MOST_POINTS
+) -> None:
+    # Drawn at random, since every nth row of a regular design could miss whole levels of it.
+    kept = np.random.default_rng(0).permutation(len(x)) < most
+    kept[[np.argmin(y), np.argmax(y)]] = True
+    size = 4.5 if len(x) < most / 3 else 3
     for own, label, colour, marker in ((~hits, "Miss", GREY, "o"), (hits, "Hit", BLUE, "D")):
-        shown = np.flatnonzero(own)[::every]
+        shown = own & kept
         axes.plot(x[shown], y[shown], marker, color=colour, ms=size, mew=0, alpha=0.8, label=label)
 
 
 def _ring(axes: Axes, x: Floats, y: Floats) -> None:
     if len(x):
+        axes.plot(x, y, ".", color=INK, ms=3)  # In a large table, the point may not be drawn.
         axes.plot(x, y, "o", mfc="none", mec=ORANGE, ms=10, mew=1.3, label="Surprising")
 
 

@@ -3,44 +3,60 @@
 import math
 from typing import Any
 
-from sabatier.data.goal import Goal
+import pandas as pd
+
+from sabatier.data.dataset import Dataset
 from sabatier.optimize.advice.results import Suggestions
 from sabatier.optimize.calibration import COVERAGE
-from sabatier.report.blocks import Fact, Notes, Pick, Picks, Section, Text
+from sabatier.report.blocks import Block, Fact, Gauge, Notes, Pick, Picks, Section, Text
 from sabatier.report.findings import Findings
 from sabatier.report.words import chance, counted, number, percent
 
 _TITLE = "What to make next"
 _TOO_MANY_TO_SPELL = 10**12
+_NO_PATTERN = (
+    "No pattern has been found yet, so take this batch as a way to learn, and its numbers as "
+    "little better than guesses."
+)
 
 
 def next_batch(findings: Findings) -> Section | None:
-    suggestions = findings.suggestions
+    suggestions, measured = findings.suggestions, findings.dataset.measured
     if suggestions is None:
         why = findings.skipped.get("suggestions")
         return Section("next", _TITLE, [Text(why)]) if why else None
-    goal = findings.dataset.goal
-    picks = [_pick(row, goal, suggestions.targets) for row in suggestions.table.to_dict("records")]
-    lead = Text(_lead(suggestions, goal))
-    return Section("next", _TITLE, [lead, Picks(picks), Notes(suggestions.notes)])
+    table, lead = suggestions.table, _lead(suggestions)
+    if table["conditions"].nunique() == 1 and (shared := table["conditions"].iloc[0]):
+        table, lead = table.assign(conditions=""), f"{lead} Test at: {shared}."
+    picks = [_pick(row, table, measured, suggestions.targets) for row in table.to_dict("records")]
+    blocks: list[Block] = [Text(lead), Notes([_NO_PATTERN] if findings.no_pattern else [])]
+    return Section("next", _TITLE, [*blocks, Picks(picks, _key(picks)), Notes(suggestions.notes)])
 
 
-def _lead(suggestions: Suggestions, goal: Goal) -> str:
+def _lead(suggestions: Suggestions) -> str:
     pool = counted(suggestions.candidates, "candidate")
     if suggestions.candidates >= _TOO_MANY_TO_SPELL:
         pool = "more than a trillion candidates"
-    text = f"{counted(len(suggestions.table), 'experiment')}, chosen from {pool}."
-    if suggestions.table["mean"].notna().any() and not goal.yes_no:
-        text += f" Each range should hold the result {percent(COVERAGE)} of the time."
-    return text
+    return f"{counted(len(suggestions.table), 'experiment')}, chosen from {pool}."
 
 
-def _pick(row: dict[Any, Any], goal: Goal, targets: tuple[str, ...]) -> Pick:
-    facts = []
+def _key(picks: list[Pick]) -> str:
+    if not any(pick.gauge for pick in picks):
+        return ""
+    return (
+        f"Each range should hold the result {percent(COVERAGE)} of the time. The bar sets it on "
+        "the scale of all results so far, where hits lie in the blue part."
+    )
+
+
+def _pick(
+    row: dict[Any, Any], batch: pd.DataFrame, measured: Dataset, targets: tuple[str, ...]
+) -> Pick:
+    facts, yes_no = [], measured.goal.yes_no
     for index, target in enumerate(targets):
         prefix = f"{target} " if index else ""
         mean, low, high = (row[prefix + column] for column in ("mean", "low", "high"))
-        if math.isfinite(mean) and (index or not goal.yes_no):
+        if math.isfinite(mean) and (index or not yes_no):
             facts.append(Fact(target, number(mean), f"{number(low)} to {number(high)}"))
     if math.isfinite(row["p_hit"]):
         facts.append(Fact("Chance of a hit", chance(row["p_hit"])))
@@ -49,4 +65,20 @@ def _pick(row: dict[Any, Any], goal: Goal, targets: tuple[str, ...]) -> Pick:
         tags.append(f"never tested: {row['untested']}")
     elif facts and row["far"]:
         tags.append("unlike anything measured")
-    return Pick(row["name"], row["conditions"], tags, row["reason"], facts)
+    gauge = _gauge(row, batch, measured) if math.isfinite(row["mean"]) and not yes_no else None
+    return Pick(row["name"], row["conditions"], tags, row["reason"], facts, gauge)
+
+
+def _gauge(row: dict[Any, Any], batch: pd.DataFrame, measured: Dataset) -> Gauge:
+    goal, values = measured.goal, measured.values
+    least, most = min(values.min(), batch["low"].min()), max(values.max(), batch["high"].max())
+    cut = goal.cut(values)
+    if goal.aim is not None:
+        hits = goal.aim + cut, goal.aim - cut
+    else:
+        hits = (least, -cut) if goal.minimize else (cut, most)
+
+    def at(value: float) -> float:
+        return round(100 * min(max((value - least) / ((most - least) or 1), 0), 1), 1)
+
+    return Gauge((at(hits[0]), at(hits[1])), (at(row["low"]), at(row["high"])), at(row["mean"]))

@@ -5,7 +5,7 @@ from typing import Any
 
 from sabatier.optimize.replay import Replay
 from sabatier.optimize.trial import ORACLE
-from sabatier.report.blocks import Figure, Figures, Notes, Section, Table, Text
+from sabatier.report.blocks import Block, Figure, Figures, Notes, Section, Table, Text
 from sabatier.report.figures.charts import boxes
 from sabatier.report.figures.plots import learning_curves
 from sabatier.report.findings import Findings
@@ -16,7 +16,10 @@ _MOST_CURVES = 5
 _FIRST_SHOWN = ("auto", "random", "sisso:gp:ei", "none:gp:ei")
 _RIVALS = {3: ("none", "static"), 4: ("mi", "mrmr", "rfe", "random")}
 """The selectors that each of the paper's figures sets against SISSO."""
-_MILESTONES = {"batches_to_half_top": "half of the best 5%", "batches_to_best": "the best row"}
+_MILESTONES = {
+    "batches_to_half_top": ("half of the best 5%", "half"),
+    "batches_to_best": ("the best row", "it"),
+}
 _MEASURES = {
     "best": "Best so far",
     "improvements": "Improvements so far",
@@ -50,16 +53,22 @@ def campaigns(findings: Findings) -> Section | None:
         for measure in ("top_found", "best")
     ]
     papers = [*_rivalries(replay, strategies), *_categories(replay)]
-    blocks = [Text(text), Notes(replay.notes), table, Figures(overview), Figures(papers)]
+    blocks: list[Block] = [
+        Text(text),
+        table,
+        Notes(replay.notes),
+        Figures(overview),
+        Figures(papers),
+    ]
     return Section("replay", "Replayed campaigns", blocks)
 
 
 def _row(row: dict[Any, Any], trials: int) -> dict[str, str]:
     cells = {"Strategy": row["strategy"]}
-    for milestone, words in _MILESTONES.items():
-        mean, low, high = (fixed(row[milestone + end], 1) for end in ("", "_low", "_high"))
+    for milestone, (words, word) in _MILESTONES.items():
+        mean, low, high = (fixed(max(row[milestone + end], 0), 1) for end in ("", "_low", "_high"))
         cells[f"To find {words}"] = f"{mean} ({low} to {high})"
-        cells[f"Trials that found {words}"] = f"{row[f'{milestone}_reached']} of {trials}"
+        cells[f"Trials that found {word}"] = f"{row[f'{milestone}_reached']} of {trials}"
     return cells
 
 
@@ -69,7 +78,9 @@ def _curves(replay: Replay, strategies: list[str], measure: str, *, spread: bool
     low, high = table[f"{measure}_low"], table[f"{measure}_high"]
     if spread:
         low, high = mean - table[f"{measure}_std"], mean + table[f"{measure}_std"]
-    table = table.assign(mean=mean, low=low, high=high)
+    # With few trials a band would reach beyond anything that a campaign can find.
+    seen = replay.steps[measure].min(), replay.steps[measure].max()
+    table = table.assign(mean=mean, low=low.clip(*seen), high=high.clip(*seen))
     label = f"Best {replay.target}" if measure == "best" else _MEASURES[measure]
     return learning_curves({name: table[table["strategy"] == name] for name in strategies}, label)
 
@@ -96,7 +107,10 @@ def _rivalries(replay: Replay, strategies: list[str]) -> Iterator[Figure]:
 def _categories(replay: Replay) -> Iterator[Figure]:
     for strategy, own in replay.categories.groupby("strategy", sort=False):
         if str(strategy).startswith("sisso:"):
-            counts = {str(name): rows["count"].to_numpy() for name, rows in own.groupby("category")}
+            counts = {
+                str(name): rows["count"].to_numpy()
+                for name, rows in own.groupby("category", sort=False)
+            }
             yield Figure(
                 f"nair-fig-5-{slug(str(strategy))}",
                 boxes(counts, "Times selected in a trial", PANEL),

@@ -4,9 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from sabatier.report.blocks import Notes, Section, Table, Text
+from sabatier.data.goal import Goal
+from sabatier.report.blocks import Block, Notes, Section, Table, Text
 from sabatier.report.findings import Findings
-from sabatier.report.words import MISSING, SEMNANI, chance, number, percent
+from sabatier.report.sections.rows import result
+from sabatier.report.words import MISSING, SEMNANI, chance, percent
 
 _MOST_CANDIDATES = 10
 
@@ -17,11 +19,11 @@ def drawn_catalysts(findings: Findings) -> Section | None:
         return None
     text = (
         f"Catalysts were drawn at random, favouring members by the {generation.relevance} "
-        f"relevances of {generation.model} at β = {_beta(*generation.beta)}. That model calls "
+        f"relevances of {generation.model} at β\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{_beta(*generation.beta)}. That model calls "
         f"{percent(generation.predicted_hit_fraction)} of the draws hits; the table holds "
         f"{percent(generation.hit_share)}."
     )
-    yes_no = findings.dataset.goal.yes_no
+    goal = findings.dataset.goal
     best = generation.candidates[:_MOST_CANDIDATES].to_dict("records")
     # The first row is the draw above, which the series repeats if there is one.
     series = generation.series[1:] if len(generation.series) > 1 else generation.series
@@ -33,19 +35,19 @@ def drawn_catalysts(findings: Findings) -> Section | None:
         [_grades(row) for row in series.to_dict("records")],
         text_columns=2,
     )
-    likeliest = Table("The likeliest hits drawn", "", [_candidate(row, yes_no) for row in best], 2)
-    blocks = [Text(text), Notes(generation.notes), likeliest, grades]
-    return Section("drawn", "Catalysts drawn from relevances", blocks)
+    likeliest = Table("The likeliest hits drawn", "", [_candidate(row, goal) for row in best], 2)
+    blocks: list[Block] = [Text(text), Notes(generation.notes), likeliest, grades]
+    return Section("drawn", "Generated catalysts", blocks)
 
 
 def _beta(elements: float, supports: float) -> str:
     return f"({elements:g}, {supports:g})"
 
 
-def _candidate(row: dict[Any, Any], yes_no: bool) -> dict[str, str]:
+def _candidate(row: dict[Any, Any], goal: Goal) -> dict[str, str]:
     status = "in the table" if row["tested"] else "new"
-    if pd.notna(result := row["measured"]):
-        status = f"measured: {('yes' if result > 0.5 else 'no') if yes_no else number(result)}"
+    if pd.notna(row["measured"]):
+        status = f"measured: {result(goal, row['measured'])}"
     return {
         "Catalyst": row["name"],
         "Status": status,

@@ -1,31 +1,35 @@
-"""What helps and what hurts, alone and in pairs."""
+"""What helps and what hurts, one thing at a time."""
 
 from typing import Any
 
 import pandas as pd
 
 from sabatier.data.catalysts import COMPONENTS
+from sabatier.data.goal import Goal
 from sabatier.data.roles import Role
-from sabatier.report.blocks import Block, Figure, Figures, Notes, Section, Table, Text
+from sabatier.explanation.evidence import FEWEST_CATALYSTS
+from sabatier.report.blocks import Block, Figure, Figures, Fold, Notes, Section, Table, Text
 from sabatier.report.figures.charts import effect_bars
-from sabatier.report.figures.periodic import NUMBERS, periodic_table
+from sabatier.report.figures.periodic import NUMBERS, Frame, periodic_table
 from sabatier.report.findings import Findings
-from sabatier.report.words import listed, number, percent, points, slug
+from sabatier.report.words import counted, listed, percent, points, predicted_quantity, signed, slug
 
-_MOST_BARS, _MOST_ROWS, _MOST_NAMED = 16, 10, 5
+_MOST_BARS, _MOST_ROWS, _MOST_NAMED = 14, 8, 5
 _PALEST_SCALE = 0.1
 """The full colour never stands for less, so that small effects look small."""
+_WORTH_NAMING = 0.02
 
 
 def effects(findings: Findings) -> Section | None:
     if findings.explanation is None:
         return None
     table = findings.explanation.leading.effects
-    table = table.sort_values("signed", key=abs, ascending=False, kind="stable")
-    table = table.assign(label=table["feature"].mask(table["dose"], _more_of(table)))
+    table = table.assign(label=_labels(table), size=table["signed"].abs())
+    table = table.sort_values(["scant", "size"], ascending=[True, False], kind="stable")
     elemental = table["role"].isin([Role.COMPONENT, Role.PART]) & table["member"].isin(NUMBERS)
+    rows = [_row(effect, findings.dataset.goal) for effect in table.to_dict("records")]
     blocks: list[Block] = [
-        Text(_summary(table)),
+        Text(_summary(table), lead=True),
         Text(
             "An effect is the change in the chance of a hit, in percentage points, from having "
             "something in place of the usual alternatives, or from having more of it. It describes "
@@ -34,56 +38,20 @@ def effects(findings: Findings) -> Section | None:
         Notes(findings.explanation.notes),
         Figures(_periodic_tables(table[elemental])),
         Figures(_others(table[~elemental], "Other effects" if elemental.any() else "Effects")),
-        Table(
-            "The strongest effects, beside the measurements",
-            "The hit rates are counted from the table. For an amount or a setting, they compare "
-            "the higher half of the rows with the lower. Stability is the share of the models, "
-            "each trained on other rows, that agree on the direction.",
-            [_row(row) for row in table[:_MOST_ROWS].to_dict("records")],
-            text_columns=2,
-        ),
+        Table("The strongest effects", _caption(table), rows[:_MOST_ROWS], text_columns=2),
     ]
+    if rest := rows[_MOST_ROWS:]:
+        blocks.append(Fold(counted(len(rest), "more effect"), [Table("", "", rest, 2)]))
     return Section("effects", "What helps and what hurts", blocks)
 
 
-def pairs(findings: Findings) -> Section | None:
-    explanation, goal = findings.explanation, findings.dataset.goal
-    if explanation is None or not findings.dataset.catalysts.blocks:
-        return None
-    if explanation.pairs.empty:
-        text = (
-            "The measurements bear out no pair that does more, or less, than its two members' "
-            "own effects add up to. A pair can only show once several catalysts hold it."
-        )
-        return Section("pairs", "Pairs", [Text(text)])
-    shown = percent if goal.yes_no else number
-    rows = [
-        {
-            "Pair": f"{pair['first']} + {pair['second']}",
-            "Together they": "help" if pair["synergy"] > 0 else "hurt",
-            "With both": shown(pair["together"]),
-            "First only": shown(pair["first_alone"]),
-            "Second only": shown(pair["second_alone"]),
-            "Catalysts with both": str(pair["count"]),
-        }
-        for pair in explanation.pairs.to_dict("records")
-    ]
-    text = (
-        "These pairs do better or worse than their members' own effects add up to, by more than "
-        "luck explains among so many pairs."
-    )
-    caption = (
-        f"The {'share of yes under' if goal.yes_no else 'mean of'} {goal.column}, as measured."
-    )
-    return Section("pairs", "Pairs", [Text(text), Table("", caption, rows, text_columns=2)])
-
-
-def _more_of(table: pd.DataFrame) -> pd.Series:
-    return ("more " + table["feature"]).mask(table["block"] == "", "higher " + table["feature"])
+def _labels(table: pd.DataFrame) -> pd.Series:
+    more = ("more " + table["feature"]).mask(table["block"] == "", "higher " + table["feature"])
+    return table["feature"].mask(table["dose"], more)
 
 
 def _summary(table: pd.DataFrame) -> str:
-    firm = table[table["borne_out"]]
+    firm = table[table["borne_out"] & (table["size"] >= _WORTH_NAMING)]
     sides = {"For a hit": firm[firm["signed"] > 0], "Against": firm[firm["signed"] < 0]}
     found = [
         f"{side}: {listed(own['label'][:_MOST_NAMED])}." for side, own in sides.items() if len(own)
@@ -94,39 +62,59 @@ def _summary(table: pd.DataFrame) -> str:
 
 
 def _periodic_tables(elements: pd.DataFrame) -> list[Figure]:
-    largest = max(_PALEST_SCALE, elements["signed"].abs().max())
-    caption = (
-        "Blue helps and orange hurts. A dark frame marks an effect that the measurements bear out "
-        "by themselves; take the others as hints."
-    )
-    return [
-        Figure(
+    largest = max(_PALEST_SCALE, elements.loc[~elements["scant"], "size"].max())
+    frame, figures = Frame.around(elements["member"]), []
+    for index, (block, own) in enumerate(elements.groupby("block"), 1):
+        caption = "A dark frame marks an effect that the measurements bear out by themselves."
+        if own["scant"].any():
+            caption += f" A dashed one rests on fewer than {FEWEST_CATALYSTS} catalysts."
+        title = "The elements" if block == COMPONENTS else f"The elements as {block}"
+        name, svg = (
             f"periodic-table-{index}-{slug(str(block))}",
-            periodic_table(own, largest),
-            "The elements" if block == COMPONENTS else f"The elements as {block}",
-            caption,
-            wide=True,
+            periodic_table(own, frame, largest),
         )
-        for index, (block, own) in enumerate(elements.groupby("block"), 1)
-    ]
+        figures.append(Figure(name, svg, title, caption, frame.is_wide))
+    return figures
 
 
 def _others(table: pd.DataFrame, title: str) -> list[Figure]:
-    if table.empty:
+    shown = table[~table["scant"]][:_MOST_BARS].sort_values("signed", ascending=False)
+    if shown.empty:
         return []
-    shown = table[:_MOST_BARS].sort_values("signed", ascending=False, kind="stable")
     caption = "A filled bar is borne out by the measurements themselves; a hollow one is a hint."
     if len(shown) < len(table):
-        caption += f" These are the strongest {len(shown)} of {len(table)}."
+        caption += f" These are {len(shown)} of {len(table)}; the table below has them all."
     svg = effect_bars(shown.set_index("label")["signed"], list(shown["borne_out"]))
     return [Figure("effects", svg, title, caption)]
 
 
-def _row(effect: dict[Any, Any]) -> dict[str, str]:
-    return {
+def _caption(table: pd.DataFrame) -> str:
+    caption = (
+        "Effects come from the model, and the shares of hits are counted in the table. Stability "
+        "is the share of the models, each trained on other rows, that agree on the direction."
+    )
+    if table["dose"].any():
+        caption += (
+            " For an amount or a setting, the higher half of the rows is set against the lower."
+        )
+    if table["disputed"].any():
+        caption += (
+            " Where an effect is disputed, the plain count points the other way, as happens when "
+            "features go together."
+        )
+    return caption
+
+
+def _row(effect: dict[Any, Any], goal: Goal) -> dict[str, str]:
+    grades = {"too few": "scant", "borne out": "borne_out", "disputed": "disputed"}
+    row = {
         "Change": effect["label"],
-        "Evidence": "borne out" if effect["borne_out"] else "a hint",
-        "Effect": points(effect["signed"]),
+        "Evidence": next((word for word, key in grades.items() if effect[key]), "a hint"),
+        "Effect, in points": points(effect["signed"]),
+    }
+    if pd.notna(effect["shift"]):
+        row[f"Change in {predicted_quantity(goal)}"] = signed(effect["shift"])
+    return row | {
         "Hits with it": percent(effect["hit_share_high"]),
         "Hits without": percent(effect["hit_share_low"]),
         "Catalysts": f"{effect['count']:,}",

@@ -6,7 +6,7 @@ from sabatier.data.dataset import Dataset, Status
 from sabatier.evaluation.results import Grade
 from sabatier.report.blocks import Fact
 from sabatier.report.findings import Findings
-from sabatier.report.words import counted, hit_rule, number
+from sabatier.report.words import counted, hit_rule, listed, number, wish
 
 _LABELS = {
     Grade.GOOD: "Verdict: good",
@@ -17,6 +17,7 @@ _LABELS = {
 
 @dataclass(frozen=True)
 class Headline:
+    goal: str
     grade: str
     label: str
     sentence: str
@@ -24,25 +25,30 @@ class Headline:
 
 
 def headline(findings: Findings) -> Headline:
-    facts = _facts(findings.dataset)
+    goal, facts = _goal(findings.dataset), _facts(findings.dataset)
     if findings.evaluation and (verdict := findings.evaluation.verdict):
-        return Headline(verdict.grade.value, _LABELS[verdict.grade], verdict.reason, facts)
+        return Headline(goal, verdict.grade.value, _LABELS[verdict.grade], verdict.reason, facts)
     why = findings.skipped.get("evaluation", "No model was checked against shuffled results.")
-    return Headline("unjudged", "No verdict yet", why, facts)
+    return Headline(goal, "unjudged", "No verdict yet", why, facts)
+
+
+def _goal(dataset: Dataset) -> str:
+    text = f"Looking for {listed(map(wish, dataset.goals))}."
+    if len(dataset.goals) > 1:
+        text += f" Hits, the verdict and the effects concern {dataset.goal.column} alone."
+    return text
 
 
 def _facts(dataset: Dataset) -> list[Fact]:
     measured, goal = dataset.measured, dataset.goal
     catalysts = len(set(measured.catalysts.names))
-    facts = [
-        Fact("Measured", f"{len(measured):,}", f"results for {counted(catalysts, 'catalyst')}")
-    ]
+    facts = [Fact("Results", f"{len(measured):,}", f"for {counted(catalysts, 'catalyst')}")]
     if len(measured):
         facts.append(Fact("Hits", f"{goal.hits(measured.values).sum():,}", hit_rule(measured)))
     if len(measured) and not goal.yes_no:
         best = goal.score(measured.values).argmax()
         facts.append(
-            Fact("Best so far", number(measured.values[best]), measured.catalysts.names[best])
+            Fact("Best result", number(measured.values[best]), measured.catalysts.names[best])
         )
     pending, failed = (dataset.having(s).sum() for s in (Status.PENDING, Status.FAILED))
     if pending:

@@ -1,16 +1,17 @@
-"""Where the search stands: the best so far, and the trade-offs between targets."""
-
-from itertools import combinations, islice
+"""Where the search stands: its course, and the best catalysts so far."""
 
 import numpy as np
+import pandas as pd
 
-from sabatier.data.goal import Goal
-from sabatier.report.blocks import Figure, Figures, Section, Text
-from sabatier.report.figures.plots import pareto, running
+from sabatier.data.dataset import Dataset
+from sabatier.report.blocks import Block, Figure, Figures, Section, Table, Text
+from sabatier.report.figures.plots import running
 from sabatier.report.findings import Findings
+from sabatier.report.sections.rows import experiment_cell, row_number
 from sabatier.report.words import counted, number
 
-_MOST_PARETO_PLOTS = 6
+_MOST_BEST = 5
+_FEWEST_TO_TELL_SORTED = 8
 
 
 def progress(findings: Findings) -> Section | None:
@@ -18,41 +19,53 @@ def progress(findings: Findings) -> Section | None:
     if len(measured) < 2:
         return None
     values, hits = measured.values, goal.hits(measured.values)
+    scores = pd.Series(goal.score(values))
+    text = f"{counted(int(hits.sum()), 'hit')} in {counted(len(values), 'measurement')}."
+    in_order = scores.is_monotonic_increasing or scores.is_monotonic_decreasing
+    blocks: list[Block]
+    if in_order and len(scores) >= _FEWEST_TO_TELL_SORTED:
+        blocks = [Text(f"{text} The rows are sorted by result, so they show no course over time.")]
+    else:
+        if not goal.yes_no:
+            text += f" The best result is measurement {scores.argmax() + 1:,}."
+        blocks = [Text(text), Figures([_course(measured)])]
+    if not goal.yes_no:
+        blocks.append(_best(measured))
+    return Section("progress", "Progress so far", blocks)
+
+
+def _course(measured: Dataset) -> Figure:
+    goal, values = measured.goal, measured.values
+    hits = goal.hits(values)
     if goal.yes_no:
         svg = running(None, hits.cumsum(dtype=float), hits, ("Hits", "Hits so far"))
-        text = f"{counted(int(hits.sum()), 'hit')} in {counted(len(values), 'measurement')}."
     else:
-        scores = goal.score(values)
-        records = np.diff(np.maximum.accumulate(scores), prepend=-np.inf) > 0
+        records = np.diff(np.maximum.accumulate(goal.score(values)), prepend=-np.inf) > 0
         holders = np.maximum.accumulate(np.where(records, np.arange(len(values)), 0))
         svg = running(values, values[holders], hits, (goal.column, "Best so far"))
-        best = holders[-1]
-        text = (
-            f"The best result, {number(values[best])} for {measured.catalysts.experiments[best]}, "
-            f"is measurement {best + 1:,} of {len(values):,}."
-        )
     caption = "This is the course of the search if the rows are in the order they were measured."
-    figure = Figure("progress", svg, "Results in order", caption, wide=True)
-    return Section("progress", "Progress so far", [Text(text), Figures([figure])])
+    return Figure("progress", svg, "Results in order", caption, wide=True)
 
 
-def trade_offs(findings: Findings) -> Section | None:
-    if findings.suggestions is None or findings.suggestions.pareto.empty:
-        return None
-    table, figures = findings.suggestions.pareto, []
-    couples = islice(combinations(findings.dataset.goals, 2), _MOST_PARETO_PLOTS)
-    for index, (x, y) in enumerate(couples, 1):
-        points = table.assign(x=table[x.column], y=table[y.column])
-        svg, caption = pareto(points, (x.column, y.column)), f"Best is {_best(x)}, with {_best(y)}."
-        figures.append(Figure(f"pareto-{index}", svg, f"{y.column} against {x.column}", caption))
-    text = (
-        "No measured catalyst beats one of the best trade-offs on every target at once. The next "
-        "batch is drawn where it is expected to land."
+def _best(measured: Dataset) -> Table:
+    """Each catalyst once, at its best conditions. Repeats are averaged, so that luck cannot lead."""
+    catalysts, goal = measured.catalysts, measured.goal
+    rows = pd.DataFrame({"name": catalysts.names, "value": measured.values}).reset_index()
+    tests = rows.groupby(np.array(catalysts.experiments), sort=False).agg(
+        name=("name", "first"),
+        row=("index", "first"),
+        mean=("value", "mean"),
+        runs=("value", "size"),
     )
-    return Section("trade-offs", "Trade-offs", [Text(text), Figures(figures)])
-
-
-def _best(goal: Goal) -> str:
-    if goal.aim is not None:
-        return f"{goal.column} near {number(goal.aim)}"
-    return f"{'low' if goal.minimize else 'high'} {goal.column}"
+    tests = tests.iloc[np.argsort(-goal.score(tests["mean"].to_numpy()), kind="stable")]
+    lines = [
+        {
+            "Catalyst": experiment_cell(measured, test["row"]),
+            goal.column: number(test["mean"]),
+            "Runs": str(test["runs"]),
+            **row_number(measured, test["row"]),
+        }
+        for test in tests.drop_duplicates("name")[:_MOST_BEST].to_dict("records")
+    ]
+    caption = "Repeated runs are averaged." if (tests["runs"] > 1).any() else ""
+    return Table("The best so far", caption, lines)

@@ -1,13 +1,16 @@
 """How the table was read, for the user to check."""
 
+from sabatier.data.dataset import Dataset, Status
 from sabatier.data.roles import Role
 from sabatier.report.blocks import Block, Notes, Section, Table, Text
 from sabatier.report.findings import Findings
+from sabatier.report.sections.rows import experiment_cell, result, row_number
 
+_ROWS_AT_EACH_END = 3
 _MEANINGS = {
     Role.TARGET: "The result to improve",
     Role.CATALYST: "The catalyst's name",
-    Role.COMPONENT: "What the catalyst is made of",
+    Role.COMPONENT: "What it is made of",
     Role.LOADING: "How much of a component it holds",
     Role.SUPPORT: "What it is supported on",
     Role.PART: "A named part, such as a host or a facet",
@@ -39,7 +42,24 @@ def reading(findings: Findings) -> Section:
         ),
         Table("", "", rows, text_columns=3),
         Notes(dataset.notes),
+        _sample(dataset),
     ]
     if findings.credit:
         blocks.append(Text(f"Source of the table: {findings.credit}"))
     return Section("reading", "How the table was read", blocks)
+
+
+def _sample(dataset: Dataset) -> Table:
+    """The last rows are the newest, and the likeliest to hold a slip."""
+    rows = range(len(dataset))
+    lines = [
+        {
+            "Catalyst": experiment_cell(dataset, row),
+            dataset.goal.column: result(dataset.goal, dataset.values[row])
+            if dataset.status[row] is Status.MEASURED
+            else dataset.status[row].value,
+            **row_number(dataset, row),
+        }
+        for row in sorted({*rows[:_ROWS_AT_EACH_END], *rows[-_ROWS_AT_EACH_END:]})
+    ]
+    return Table("The first and last rows, as understood", "", lines)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sabatier.evaluation.variants import Variant
 from sabatier.explanation.results import Explanation, Method, ModelExplanation
-from sabatier.report.blocks import Figure, Figures, Section, Text
+from sabatier.report.blocks import Block, Figure, Figures, Fold, Section, Text
 from sabatier.report.figures.charts import boxes, columns, grid
 from sabatier.report.findings import Findings
 from sabatier.report.style import short
@@ -27,6 +27,11 @@ _SPREAD_FIGURES = {
     "mlp": 18,
     "svm": 9,
 }
+_QUANTITIES = {
+    Method.IMPORTANCE: "importance",
+    Method.WEIGHTS: "{} weight",
+    Method.LRP: "{} relevance",
+}
 _SCALED = "Importance, 0 to 1"
 
 
@@ -42,10 +47,10 @@ def relevances(findings: Findings) -> Section | None:
         "An importance says that a feature matters, for good or ill. Only a signed relevance says "
         "which: blue counts for a hit and orange against."
     )
-    blocks = [
+    blocks: list[Block] = [
         Figures(overview),
-        Figures(list(_spreads(main)), "Each model's importances, split by split"),
-        Figures(groups, "Correlated features" + (" and periodic groups" if flagged else "")),
+        Fold("Each model's importances, split by split", [Figures(list(_spreads(main)))]),
+        Fold("Correlated features" + " and periodic groups" * bool(flagged), [Figures(groups)]),
     ]
     return Section("relevances", "What the models rely on", [Text(text), *blocks])
 
@@ -99,10 +104,9 @@ def _compared(models: Sequence[ModelExplanation], explanation: Explanation) -> I
         "Below the diagonal, the correlation of mean importances; above it, the Fisher-Z mean of "
         "the correlations within each split."
     )
-    signed = explanation.agreement.query(
-        "relevance == 'signed' and first in @_LRP_FIGURES and second in @_LRP_FIGURES"
-    )
-    for correlation in signed["of_means"]:
+    signed = explanation.agreement[explanation.agreement["relevance"] == "signed"]
+    by_lrp = signed[["first", "second"]].isin(list(_LRP_FIGURES)).all(axis=1)
+    for correlation in signed.loc[by_lrp, "of_means"]:
         caption += (
             f" The signed relevances of the SVM and the MLP correlate at {fixed(correlation)}."
         )
@@ -136,15 +140,16 @@ def _spreads(models: Sequence[ModelExplanation]) -> Iterator[Figure]:
     for explained in models:
         if number := _SPREAD_FIGURES.get(explained.model):
             kinds = {"absolute": explained.absolute}
-            if explained.method is Method.LRP:
-                kinds["signed"] = explained.relevances
+            if explained.signed is not None:
+                kinds["signed"] = explained.signed
             for kind, values in kinds.items():
                 table = pd.DataFrame(values, columns=explained.features)
                 shown = table[explained.effects["feature"][:_MOST_FEATURES]]
                 order = shown.mean().sort_values(ascending=False, kind="stable").index
-                svg = boxes({name: table[name].to_numpy() for name in order}, kind.capitalize())
+                label = _QUANTITIES[explained.method].format(kind).capitalize()
+                svg = boxes({name: table[name].to_numpy() for name in order}, label)
                 name = f"{explained.model}-{kind}-spread"
-                yield _figure(number, name, svg, f"{explained.model}, {kind}", caption)
+                yield _figure(number, name, svg, f"{label}s of {explained.model}", caption)
 
 
 def _correlations(explanation: Explanation) -> Iterator[Figure]:

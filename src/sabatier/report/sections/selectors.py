@@ -1,11 +1,14 @@
 """Feature selectors compared: Table 1 of Nair et al."""
 
-from sabatier.report.blocks import Notes, Section, Table, Text
+import pandas as pd
+
+from sabatier.report.blocks import Block, Formula, Notes, Section, Table, Text
 from sabatier.report.findings import Findings
-from sabatier.report.words import NAIR, counted, fixed, number
+from sabatier.report.words import NAIR, counted, fixed, number, percent
 
 _METRICS = {"r2": "R²", "mae": "MAE", "rmse": "RMSE"}
 _NO_SELECTION = "none"
+_MOST_FAVOURITES = 6
 
 
 def selectors(findings: Findings) -> Section | None:
@@ -29,7 +32,19 @@ def selectors(findings: Findings) -> Section | None:
     )
     formula = (
         f"SISSO's best formula on the whole table, with an RMSE of "
-        f"{number(selection.formula_rmse)} on the rows that it was fitted to: {selection.formula}"
+        f"{number(selection.formula_rmse)} on the rows that it was fitted to:"
     )
     table = Table(f"Errors in {selection.target} on held-out rows", caption, rows, text_columns=2)
-    return Section("selectors", "Feature selection", [Text(formula), Notes(selection.notes), table])
+    blocks: list[Block] = [Text(formula), Formula(f"{selection.target} = {selection.formula}")]
+    blocks += [table, Notes(selection.notes), _favourites(selection.frequencies)]
+    return Section("selectors", "Feature selection", blocks)
+
+
+def _favourites(frequencies: pd.DataFrame) -> Table:
+    selected = frequencies[frequencies["selector"] != _NO_SELECTION]
+    kept = selected["feature"] + " (" + selected["share"].map(percent) + ")"
+    rows = [
+        {"Selector": str(selector), "Features": ", ".join(own[:_MOST_FAVOURITES])}
+        for selector, own in kept.groupby(selected["selector"])
+    ]
+    return Table("The features kept most often", "In brackets, the share of splits.", rows, 2)

@@ -1,0 +1,25 @@
+"""How a row of the user's table is shown in one of ours."""
+
+import math
+
+from sabatier.data.dataset import Dataset
+from sabatier.data.goal import Goal
+from sabatier.report.blocks import Cell
+from sabatier.report.words import number
+
+
+def experiment_cell(dataset: Dataset, row: int) -> Cell:
+    """The catalyst, with its test conditions below."""
+    name = dataset.catalysts.names[row]
+    return Cell(name, dataset.catalysts.experiments[row].removeprefix(name).removeprefix(" @ "))
+
+
+def row_number(dataset: Dataset, row: int) -> dict[str, str]:
+    """The column that leads back to the spreadsheet, if the rows came from one."""
+    return {"Row": str(dataset.source_rows[row])} if dataset.source_rows else {}
+
+
+def result(goal: Goal, value: float) -> str:
+    if goal.yes_no and math.isfinite(value):
+        return "yes" if value > 0.5 else "no"
+    return number(value)
