@@ -64,7 +64,9 @@ def time_feature(verb: str, folder: Path) -> dict[str, object]:
         row |= _columns("dvc repro", run_command(["dvc", "repro", "--single-item", stage], folder))
     if verb not in STAGE_ONLY:
         options = [word for key, value in keywords.items() for word in (f"--{key}", str(value))]
-        row |= _columns("command", run_command(["sabatier", verb, "data/lab.csv", *options], folder))
+        row |= _columns(
+            "command", run_command(["sabatier", verb, "data/lab.csv", *options], folder)
+        )
         script = _IN_PYTHON.format(verb=verb, keywords=keywords)
         cost = run_command([sys.executable, "-c", script], folder)
         row |= _columns("Python", Cost(float(cost.output), cost.megabytes, ""))

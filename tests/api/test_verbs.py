@@ -33,7 +33,9 @@ def test_a_misspelt_keyword_is_named():
 
 def test_a_studys_threshold_does_not_carry_over_to_another_goal():
     assert sabatier.check("segregation").attrs["hits"] == 90
-    assert sabatier.check("segregation", minimize=False).attrs["hits"] == pytest.approx(552 / 5, abs=6)
+    assert sabatier.check("segregation", minimize=False).attrs["hits"] == pytest.approx(
+        552 / 5, abs=6
+    )
 
 
 def test_users_text_stays_text_in_a_notebook():

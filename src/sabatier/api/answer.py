@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from html import escape
-from textwrap import fill
+from textwrap import TextWrapper
 
 import pandas as pd
 
 _MOST_ROWS = 400
-_LONG_TEXT = ["reason", "nearest"]
+_UNDER_THE_ROW = ["reason", "formula", "latex"]
+_SENTENCES = TextWrapper(100, " " * 4, " " * 4, break_long_words=False, break_on_hyphens=False)
 
 
 class Answer(pd.DataFrame):
@@ -26,16 +27,12 @@ class Answer(pd.DataFrame):
             return str(self.attrs["headline"])
         # Sentences would stretch the table past any terminal, so they go under their row.
         shown = self.head(_MOST_ROWS)
-        cells = shown.drop(columns=_LONG_TEXT, errors="ignore").map(_cell)
+        cells = shown.drop(columns=[*_UNDER_THE_ROW, "nearest"], errors="ignore").map(_cell)
         filled = cells.loc[:, (cells != "").any()]
         header, *rows = filled.to_string(index=False).splitlines()
-        if "reason" in shown:
-            indent = " " * 4
-            reasons = [
-                fill(text, 100, initial_indent=indent, subsequent_indent=indent)
-                for text in shown["reason"]
-            ]
-            rows = [f"{row}\n{reason}" for row, reason in zip(rows, reasons, strict=False)]
+        for column in filter(shown.__contains__, _UNDER_THE_ROW):
+            texts = map(_SENTENCES.fill, shown[column])
+            rows = [f"{row}\n{text}" for row, text in zip(rows, texts, strict=False)]
         more = [f"and {len(self) - len(shown)} more rows"] if len(self) > len(shown) else []
         return "\n".join([self.attrs["headline"], "", header, *rows, *more])
 

@@ -63,17 +63,26 @@ def open_job(
 ) -> Iterator[Job]:
     """Read the table and check the settings. In `sections`, None keeps the study's own value."""
     source = find_source(table)
-    given = {name: _without_none(section) for name, section in sections.items()}
+    given = {name: without_none(section) for name, section in sections.items()}
     study = checked(Study, merged(study_values(source, options), given))
-    compute = _compute(source, options)
     dataset = read_dataset(source.table, study.table)
     log.info(describe_reading(dataset))
-    out = Path(options["out"]).expanduser() if options.get("out") else None
+    with open_runner(verb, source.compute, options) as runner:
+        yield Job(verb, source, study, dataset, runner, out_folder(options))
+
+
+@contextmanager
+def open_runner(verb: str, stated: ComputeSettings, options: Options) -> Iterator[Executor]:
+    """With an output folder, it holds that folder's lock and keeps finished tasks there."""
+    compute, out = _compute(stated, options), out_folder(options)
     with ExitStack() as stack:
         if out:
             stack.enter_context(exclusive(out / ".sabatier" / "lock", f"writing to {out}"))
-        runner = stack.enter_context(Executor(compute, out / ".sabatier" / verb if out else None))
-        yield Job(verb, source, study, dataset, runner, out)
+        yield stack.enter_context(Executor(compute, out / ".sabatier" / verb if out else None))
+
+
+def out_folder(options: Options) -> Path | None:
+    return Path(options["out"]).expanduser() if options.get("out") else None
 
 
 def study_values(source: Source, options: Options) -> dict[str, Any]:
@@ -84,12 +93,12 @@ def study_values(source: Source, options: Options) -> dict[str, Any]:
             f"There is no option `{unknown}`." + (f" Try `{close[0]}`." if close else "")
         )
     values = merged(source.values, _space_file(options.get("space")))
-    reading = _without_none({k: v for k, v in options.items() if k in TableSettings.model_fields})
+    reading = without_none({k: v for k, v in options.items() if k in TableSettings.model_fields})
     if isinstance(reading.get("ignore"), str):
         reading["ignore"] = [reading["ignore"]]
     if before := values.get("table"):
         values["table"] = _still_true(before, reading)
-    return merged(values, _without_none({"table": reading or None, "seed": options.get("seed")}))
+    return merged(values, without_none({"table": reading or None, "seed": options.get("seed")}))
 
 
 def _space_file(space: Mapping[str, Any] | str | os.PathLike[str] | None) -> dict[str, Any]:
@@ -100,7 +109,7 @@ def _space_file(space: Mapping[str, Any] | str | os.PathLike[str] | None) -> dic
     values = {key: content.pop(key) for key in list(content) if key in Study.model_fields}
     table = {key: content.pop(key) for key in list(content) if key in TableSettings.model_fields}
     checked(SpaceSettings, content, "the design space")
-    return merged(values, _without_none({"table": table or None, "space": content or None}))
+    return merged(values, without_none({"table": table or None, "space": content or None}))
 
 
 def _still_true(stated: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -114,13 +123,11 @@ def _still_true(stated: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str
     return {key: value for key, value in stated.items() if key not in outdated}
 
 
-def _compute(source: Source, options: Options) -> ComputeSettings:
-    given = _without_none({"jobs": options.get("jobs"), "scheduler": options.get("scheduler")})
-    stated = source.compute.model_dump()
-    return checked(
-        ComputeSettings, stated | ({"slurm": None} if "scheduler" in given else {}) | given
-    )
+def _compute(stated: ComputeSettings, options: Options) -> ComputeSettings:
+    given = without_none({"jobs": options.get("jobs"), "scheduler": options.get("scheduler")})
+    outdated = {"slurm": None} if "scheduler" in given else {}
+    return checked(ComputeSettings, stated.model_dump() | outdated | given)
 
 
-def _without_none(values: Mapping[str, Any]) -> dict[str, Any]:
+def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}

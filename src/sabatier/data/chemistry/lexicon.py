@@ -21,9 +21,18 @@ COMMON_SUPPORTS = frozenset(
 )
 IN_WORDS: dict[str, str] = {
     **{e.name: e.symbol for e in periodictable.elements if e.symbol in SYMBOLS},
-    "aluminium": "Al", "caesium": "Cs", "sulphur": "S", "alumina": "Al2O3", "silica": "SiO2",
-    "titania": "TiO2", "ceria": "CeO2", "zirconia": "ZrO2", "magnesia": "MgO",
-    "lanthana": "La2O3", "niobia": "Nb2O5", "yttria": "Y2O3",
+    "aluminium": "Al",
+    "caesium": "Cs",
+    "sulphur": "S",
+    "alumina": "Al2O3",
+    "silica": "SiO2",
+    "titania": "TiO2",
+    "ceria": "CeO2",
+    "zirconia": "ZrO2",
+    "magnesia": "MgO",
+    "lanthana": "La2O3",
+    "niobia": "Nb2O5",
+    "yttria": "Y2O3",
 }
 ZEOLITE = re.compile(
     r"(?:(?:H|NH4)-?)?(?:(?:ZSM|SBA|MCM|SAPO|SSZ|KIT|TS|[Ss]ilicalite)-?\d+"

@@ -41,7 +41,9 @@ def reasons(
     trends = _trends(table, measured)
     kinds, texts = [], []
     for row, own in enumerate(picks.values):
-        kind, opening = _kind(float(numbers["p_hit"][row]), found.untested[row], bool(found.far[row]))
+        kind, opening = _kind(
+            float(numbers["p_hit"][row]), found.untested[row], bool(found.far[row])
+        )
         if at_random:
             kind, opening = RANDOM, "Picked at random."
         following = [t for t in trends if (own[t.column] - t.pivot) * t.strength > 0]

@@ -31,11 +31,23 @@ def against_measured(
         _hits_and_misses(axes, measured, predicted, hits)
         _ring(axes, measured[odd], predicted[odd])
         if parity:
-            ends = [pick(np.concatenate([measured, predicted])) for pick in (np.min, np.max)]
-            axes.plot(ends, ends, color=INK, linewidth=0.8, linestyle="--")
+            _diagonal(axes, measured, predicted)
         _label(axes, *labels)
 
     return to_svg(draw, 1.15 * PANEL, 4)
+
+
+def formula_parity(measured: Floats, predicted: Floats, left_out: Bools, target: str) -> str:
+    def draw(axes: Axes) -> None:
+        kinds = ((~left_out, "Fitted", BLUE, "o"), (left_out, "Left out", ORANGE, "D"))
+        for own, label, colour, marker in kinds:
+            if own.any():
+                points = measured[own], predicted[own]
+                axes.plot(*points, marker, color=colour, ms=4.5, mew=0, alpha=0.8, label=label)
+        _diagonal(axes, measured, predicted[np.isfinite(predicted)])
+        _label(axes, target, "Formula")
+
+    return to_svg(draw, PANEL, PANEL)
 
 
 def chances_by_outcome(chances: Floats, hits: Bools, odd: Bools) -> str:
@@ -126,6 +138,11 @@ def _hits_and_misses(
     for own, label, colour, marker in ((~hits, "Miss", GREY, "o"), (hits, "Hit", BLUE, "D")):
         shown = own & kept
         axes.plot(x[shown], y[shown], marker, color=colour, ms=size, mew=0, alpha=0.8, label=label)
+
+
+def _diagonal(axes: Axes, x: Floats, y: Floats) -> None:
+    ends = [pick(np.concatenate([x, y])) for pick in (np.min, np.max)]
+    axes.plot(ends, ends, color=INK, linewidth=0.8, linestyle="--")
 
 
 def _ring(axes: Axes, x: Floats, y: Floats) -> None:
