@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from sabatier.explanation.agreement import agreement, fisher_mean
-from sabatier.explanation.effects import aggregate, evidence
+from sabatier.explanation.effects import aggregate
+from sabatier.explanation.evidence import evidence
 from sabatier.explanation.levels import levels, mean_relevance
 from tests.explanation.planted import planted
 

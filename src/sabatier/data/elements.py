@@ -16,12 +16,19 @@ PROPERTIES = (
     "period",
     "melting_point",
 )
+ALL_PROPERTIES = (
+    *PROPERTIES,
+    "heat_of_formation",
+    "electron_affinity",
+    "polarisability",
+    "pettifor_number",
+)
 _GROUP_OF_F_BLOCK = 3
 
 
 @cache
 def element_table() -> pd.DataFrame:
-    """One row a symbol: `PROPERTIES`, further properties, `number` and `radioactive`."""
+    """One row a symbol: `ALL_PROPERTIES`, `number` and `radioactive`."""
     elements = _mendeleev_table("elements").set_index("atomic_number")
     ionisation = _mendeleev_table("ionizationenergies").query("ion_charge == 0")
     transitions = _mendeleev_table("phasetransitions").groupby("atomic_number")

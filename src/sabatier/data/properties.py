@@ -11,6 +11,8 @@ from sabatier.data.elements import PROPERTIES, element_table
 from sabatier.data.formulas import atoms
 from sabatier.data.roles import Role
 
+DERIVED = "derived"
+"""The member of a feature that we compute. It tells that from a user's column of the same name."""
 _CHEMICAL_ROLES = (Role.COMPONENT, Role.SUPPORT, Role.PART)
 
 
@@ -33,8 +35,12 @@ def with_mean_properties(catalysts: Catalysts, names: tuple[str, ...] = PROPERTI
             amounts = np.nan_to_num(catalysts.values[:, columns[chemical]])
             totals = amounts.sum(axis=1, keepdims=True)
             values.append(amounts @ properties[chemical] / np.where(totals > 0, totals, np.nan))
-            features += [Feature(f"{block} {name}", Role.DESCRIPTOR) for name in names]
+            features += [mean_property(block, name) for name in names]
     return Catalysts(catalysts.names, tuple(features), np.hstack(values))
+
+
+def mean_property(block: str, name: str) -> Feature:
+    return Feature(f"{block} {name}", Role.DESCRIPTOR, member=DERIVED)
 
 
 @cache

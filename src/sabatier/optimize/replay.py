@@ -12,6 +12,7 @@ from scipy.special import stdtrit
 from sabatier.arrays import Floats
 from sabatier.data.catalysts import Feature
 from sabatier.data.dataset import Dataset
+from sabatier.data.roles import Role
 from sabatier.errors import NotApplicableError
 from sabatier.models.surrogates.problem import Encoder
 from sabatier.optimize.measured import numeric_results
@@ -167,6 +168,8 @@ def _categories(
 
     category_of = {feature.name: category(feature) for feature in features}
     names = dict.fromkeys([*patterns, *category_of.values()])
+    for name in {name for trial in trials for batch in trial.batches for name in batch.features}:
+        category_of.setdefault(name, category(Feature(name, Role.DESCRIPTOR)))
     rows = []
     for trial in trials:
         counts = Counter(category_of[name] for batch in trial.batches for name in batch.features)

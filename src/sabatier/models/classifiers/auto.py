@@ -12,10 +12,10 @@ from sabatier.arrays import Floats, Ints
 from sabatier.data.catalysts import Catalysts
 from sabatier.models.classifiers.blend.bagging import BaggedTrees
 from sabatier.models.classifiers.blend.calibration import Calibration, best_threshold
-from sabatier.models.classifiers.blend.description import Describer
 from sabatier.models.classifiers.blend.processes import Beliefs, Processes
 from sabatier.models.classifiers.folds import numbered, sample_rows
 from sabatier.models.classifiers.model import Forecast, SelfTuning, Training
+from sabatier.models.kernel.description import Describer
 from sabatier.models.surrogates.base import spread
 from sabatier.models.surrogates.problem import canonical_order
 

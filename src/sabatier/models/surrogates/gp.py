@@ -6,14 +6,14 @@ from gpytorch.constraints import GreaterThan
 from gpytorch.kernels import RBFKernel
 
 from sabatier.arrays import Floats
-from sabatier.models.surrogates.base import spread
-from sabatier.models.surrogates.evidence import (
+from sabatier.models.kernel.evidence import (
     Prior,
     Pullback,
     maximise_evidence,
     squared_distances,
     weighted_differences,
 )
+from sabatier.models.surrogates.base import spread
 from sabatier.models.surrogates.problem import Problem
 from sabatier.models.surrogates.process import CONDITIONED_ROWS, FITTED_ROWS, Process, at_most
 

@@ -7,10 +7,10 @@ from botorch.settings import validate_input_scaling
 from gpytorch.constraints import GreaterThan
 from gpytorch.kernels import Kernel
 from gpytorch.likelihoods import GaussianLikelihood
-from gpytorch.settings import min_variance
+from gpytorch.settings import min_variance, skip_posterior_variances
 
 from sabatier.arrays import Floats, Ints
-from sabatier.models.surrogates.evidence import Hyperparameters
+from sabatier.models.kernel.evidence import Hyperparameters
 
 FITTED_ROWS = 400
 CONDITIONED_ROWS = 1200
@@ -43,6 +43,11 @@ class Process:
                 mean[rows] = posterior.mean.numpy().ravel()
                 variance[rows] = posterior.variance.numpy().ravel()
         return mean, np.sqrt(np.maximum(variance, 1e-12))
+
+    def means(self, x: Floats) -> Floats:
+        with skip_posterior_variances():
+            parts = [self.model.posterior(part).mean for part in torch.from_numpy(x).split(_CHUNK)]
+        return torch.cat(parts).numpy().ravel()
 
     def covariance(self, x: Floats) -> Floats:
         return self.model.posterior(torch.from_numpy(x)).distribution.covariance_matrix.numpy()

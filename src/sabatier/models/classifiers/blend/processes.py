@@ -9,13 +9,14 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from sabatier.arrays import Bools, Floats, Ints
-from sabatier.models.classifiers.blend.description import Described
-from sabatier.models.classifiers.blend.kernel import TrendKernel
 from sabatier.models.classifiers.folds import sample_rows
-from sabatier.models.surrogates.evidence import invert, maximise_evidence
+from sabatier.models.kernel.catalyst_kernel import CatalystKernel
+from sabatier.models.kernel.description import Described
+from sabatier.models.kernel.evidence import invert, maximise_evidence
 
 _ROWS_FOR_THE_KERNEL = 400
 _NOISE_PRIOR = (-2.0, 1.5)
+_PRIOR_WIDTH = 1.0
 _TOLERANCE = 1e-4
 _OFFSET_VARIANCE = 2.0
 _STEEPNESS = 1.5
@@ -36,7 +37,8 @@ class Beliefs:
 class Processes:
     def __init__(self, known: Described, y: Floats, hits: Bools, groups: Ints, seed: int) -> None:
         rows = sample_rows(hits, _ROWS_FOR_THE_KERNEL, seed)
-        self._known, self._kernel = known, TrendKernel(known.take(rows), groups[rows])
+        self._known = known
+        self._kernel = CatalystKernel(known.take(rows), y[rows], groups[rows], _PRIOR_WIDTH)
         self._fitted = maximise_evidence(self._kernel, y[rows], _NOISE_PRIOR, _TOLERANCE)
         gram = self._kernel.among(self._fitted.logs, known, groups)
         noise = np.full(len(hits), self._fitted.noise)

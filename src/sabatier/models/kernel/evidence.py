@@ -20,7 +20,7 @@ _LARGEST_LOG = 20.0
 _REFUSED = 1e9
 
 Pullback = Callable[[Floats], Floats]
-"""Maps the gradient in a Gram matrix to the gradient in the hyperparameters."""
+"""Maps the symmetric gradient in a Gram matrix to the gradient in the hyperparameters."""
 
 
 @dataclass(frozen=True)

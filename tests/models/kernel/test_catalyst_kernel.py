@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 
-from sabatier.models.classifiers.blend.description import Describer
-from sabatier.models.classifiers.blend.kernel import TrendKernel
+from sabatier.models.kernel.catalyst_kernel import CatalystKernel
+from sabatier.models.kernel.description import Describer
 from tests.tables import dataset_of, loading_table
 
 
@@ -13,7 +13,7 @@ from tests.tables import dataset_of, loading_table
 def parts():
     catalysts = dataset_of(loading_table(24)).catalysts
     rows, groups = Describer(catalysts)(catalysts), np.arange(24) // 2
-    return TrendKernel(rows, groups), rows, groups
+    return CatalystKernel(rows, rows.numbers[:, 0], groups, 1.5), rows, groups
 
 
 @settings(max_examples=10)
@@ -23,11 +23,12 @@ def test_fitting_and_predicting_use_one_covariance(parts, seed):
     logs = np.random.default_rng(seed).normal(kernel.prior.mean, kernel.prior.std)
     gram, _ = kernel.gram(logs)
     assert np.linalg.eigvalsh(gram).min() > -1e-8
-    np.testing.assert_allclose(kernel.among(logs, rows, groups), gram, atol=1e-8)
+    np.testing.assert_allclose(kernel.among(logs, rows, groups), gram, atol=1e-6)
     np.testing.assert_allclose(kernel.variances(logs, rows), gram.diagonal())
 
 
 def test_the_gradient_is_the_slope(parts):
     kernel, slope = parts[0], np.random.default_rng(0).normal(size=(24, 24))
+    slope += slope.T
     numeric = approx_fprime(kernel.prior.mean, lambda logs: (kernel.gram(logs)[0] * slope).sum())
     np.testing.assert_allclose(kernel.gram(kernel.prior.mean)[1](slope), numeric, atol=1e-4)

@@ -1,0 +1,1 @@
+"""The kernel behind both `auto`s, and how any kernel is fitted."""
