@@ -15,8 +15,8 @@ from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
 from benchmarks.campaigns_baybe import baybe_batches
-from benchmarks.campaigns_tables import DEVELOPMENT, SET_ASIDE, TABLES
 from benchmarks.harness import print_table
+from benchmarks.tables import DEVELOPMENT, SET_ASIDE, TABLES
 from sabatier.optimize.trial import Batch, Campaign, batches
 
 BAYBE = "baybe"

@@ -15,7 +15,7 @@ def baybe_picks(x: Floats, y: Floats, pool: Floats, count: int, seed: int) -> In
     """The positions in `pool` of the batch that BayBE recommends to raise `y`."""
     from baybe.parameters import NumericalDiscreteParameter
     from baybe.recommenders import TwoPhaseMetaRecommender
-    from baybe.searchspace import SearchSpace
+    from baybe.searchspace import SearchSpace, SubspaceDiscrete
     from baybe.targets import NumericalTarget
 
     known, offered = (pd.DataFrame(rows).add_prefix("x") for rows in (x, pool))
@@ -26,7 +26,7 @@ def baybe_picks(x: Floats, y: Floats, pool: Floats, count: int, seed: int) -> In
     with warnings.catch_warnings(action="ignore"):
         picks = TwoPhaseMetaRecommender().recommend(
             min(count, len(offered)),
-            SearchSpace.from_dataframe(offered.reset_index(drop=True), parameters),
+            SearchSpace(SubspaceDiscrete(parameters, offered.reset_index(drop=True))),
             NumericalTarget("y").to_objective(),
             known.assign(y=y),
         )

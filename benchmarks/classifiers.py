@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 from xgboost import XGBClassifier
 
 from benchmarks.harness import cpu_seconds, print_table
-from benchmarks.tables import catalogue_dataset
+from benchmarks.tables import Table
 from sabatier.data.dataset import Dataset
 from sabatier.evaluation.evaluate import evaluate
 from sabatier.evaluation.settings import TrainSettings
@@ -119,7 +119,7 @@ def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
     splits, trials = (2, 3) if arguments.quick else (arguments.splits, TrainSettings().trials)
     with threadpool_limits(1):
-        compare(catalogue_dataset("ocm"), splits, trials)
+        compare(Table("ocm/ocm_cat_data.csv", "Positive").dataset(), splits, trials)
 
 
 if __name__ == "__main__":

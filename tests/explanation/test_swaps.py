@@ -12,9 +12,9 @@ def effects(score, catalysts, seen=None):
     def chance(changed):
         if seen is not None:
             seen.append(changed.values)
-        return expit(score(columns(changed)))
+        return expit(score(columns(changed)))[None]
 
-    signed, absolute = swap_effects(chance, catalysts, np.random.default_rng(0))
+    (signed,), (absolute,) = swap_effects(chance, catalysts, np.random.default_rng(0))
     assert (absolute >= np.abs(signed) - 1e-12).all()
     return dict(zip(catalysts.feature_names, signed, strict=True))
 

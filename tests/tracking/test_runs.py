@@ -56,8 +56,8 @@ def test_a_moved_project_opens_its_runs_and_artifacts(copied, finished, tmp_path
     assert runs_in(moved / "mlruns/mlflow.db") == runs_in(finished / "mlruns/mlflow.db")
     trial = runs["none:gp:ei · trial 000"].info
     assert trial.artifact_uri.startswith(moved.as_uri())
-    with open(client.download_artifacts(trial.run_id, "iterations.json", str(tmp_path))) as file:
-        assert len(json.load(file)) == 4
+    client.download_artifacts(trial.run_id, "iterations.json", str(tmp_path))
+    assert len(json.loads((tmp_path / "iterations.json").read_bytes())) == 4
 
 
 def test_the_logged_model_predicts_as_the_command_does(finished, tmp_path, monkeypatch):

@@ -63,8 +63,9 @@ def analyze(
             suggestions=suggestions,
             skipped=skipped,
         )
-        parts = filter(None, [evaluation, explanation, suggestions])
-        notes = [*skipped.values(), *(note for part in parts for note in part.notes)]
+        notes = [*skipped.values()]
+        for part in (evaluation, explanation, suggestions):
+            notes += part.notes if part else ()
         facts["report"] = str(write_report(findings, out).resolve())
         lines = [describe_verdict(evaluation)] if evaluation else []
         lines.append(f"Report: {facts['report']}")

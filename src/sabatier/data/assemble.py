@@ -1,4 +1,4 @@
-"""From composition and settings to Catalysts: features in a fixed order, and a name for each row."""
+"""From composition and settings to Catalysts: features in a fixed order, and each row's name."""
 
 import hashlib
 import re
@@ -58,7 +58,7 @@ def assemble(
     for position, feature in enumerate(ordered):
         flag = layout.amounts is Amounts.FLAGS and feature.block
         values[:, position] = np.minimum(columns[feature], 1) if flag else columns[feature]
-    labels = table[layout.label].texts if layout.label in table.columns else [""] * len(table)
+    labels = list(table[layout.label].texts) if layout.label in table.columns else [""] * len(table)
     return Catalysts(row_names(ordered, values, layout, labels), ordered, values)
 
 

@@ -77,7 +77,7 @@ def _with_headers_of(table: Table, headers: Collection[str]) -> Table:
     for column in table:
         found = [column.name] if column.name in headers else matching(headers, column.name)
         free = len(found) == 1 and found[0] not in columns and found[0] not in table.columns
-        name = found[0] if free and not {column.name, found[0]} == {"CO", "Co"} else column.name
+        name = found[0] if free and {column.name, found[0]} != {"CO", "Co"} else column.name
         columns[name] = replace(column, name=name)
     return replace(table, columns=columns)
 

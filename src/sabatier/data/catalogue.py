@@ -110,7 +110,7 @@ def _download(path: Path, entry: Entry) -> None:
         cause = "its SHA-256 is wrong" if type(error) is ValueError else type(error).__name__
         raise InputError(
             f"{entry.file} could not be downloaded ({cause}). Get it from {entry.url} and save it "
-            f"as {path}, or set {MIRROR_VARIABLE} to a folder that holds {entry.folder}/{entry.file}."
+            f"as {path}, or set {MIRROR_VARIABLE} to a folder with {entry.folder}/{entry.file}."
         ) from error
 
 

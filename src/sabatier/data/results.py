@@ -77,8 +77,8 @@ def read_results(table: Table, targets: dict[str, TargetSettings], findings: Fin
         _list_unusable(table[name], np.isnan(numbers) & ~waiting[-1], findings)
     matrix = np.column_stack(values)
     missing = np.isnan(matrix)
-    failed = (missing & ~np.column_stack(waiting)).any(axis=1)
-    return Results(tuple(goals), matrix, missing.any(axis=1) & ~failed, failed)
+    failed = np.any(missing & ~np.column_stack(waiting), axis=1)
+    return Results(tuple(goals), matrix, np.any(missing, axis=1) & ~failed, failed)
 
 
 def _numbers(column: Column, findings: Findings) -> tuple[Floats, bool]:

@@ -141,7 +141,7 @@ def _vacant(column: Column) -> Bools:
 
 def _in_all(table: Table, masks: Iterable[Bools]) -> Bools:
     """False throughout if there are no masks."""
-    return np.all(list(masks) or [np.zeros(len(table))], axis=0)
+    return np.all(list(masks) or [np.zeros(len(table), bool)], axis=0)
 
 
 def _in_any(table: Table, masks: Iterable[Bools]) -> Bools:

@@ -58,8 +58,8 @@ def inner_folds(training: Training, variant: Variant, count: int, seed: int) -> 
     catalysts, hits = variant.view(training.catalysts), training.hits
     folds = []
     for held in held_out_folds(hits, training.groups, count, seed):
-        scaling, *known = _prepare(catalysts.take(~held), hits[~held], variant, seed)
-        folds.append(Fold(*known, scaling.inputs(catalysts.take(held)), hits[held]))
+        scaling, inputs, known = _prepare(catalysts.take(~held), hits[~held], variant, seed)
+        folds.append(Fold(inputs, known, scaling.inputs(catalysts.take(held)), hits[held]))
     return folds
 
 

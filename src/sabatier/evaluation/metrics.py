@@ -23,7 +23,7 @@ def score(hits: Bools, chances: Floats, calls: Bools) -> dict[str, float]:
     found, any_hit = np.count_nonzero(hits & calls), hits.any()
     return {
         "accuracy": float(np.mean(hits == calls)),
-        "precision": found / max(np.count_nonzero(calls), 1),
+        "precision": found / (np.count_nonzero(calls) or 1),
         "recall": found / np.count_nonzero(hits) if any_hit else np.nan,
         "f1": f1(hits, calls) if any_hit else np.nan,
         "average_precision": average_precision_score(hits, chances) if any_hit else np.nan,
@@ -34,7 +34,7 @@ def score(hits: Bools, chances: Floats, calls: Bools) -> dict[str, float]:
 
 def f1(hits: Bools, calls: Bools) -> float:
     either = np.count_nonzero(hits) + np.count_nonzero(calls)
-    return 2 * np.count_nonzero(hits & calls) / max(either, 1)
+    return 2 * np.count_nonzero(hits & calls) / (either or 1)
 
 
 def roc_auc(hits: Bools, chances: Floats) -> Floats:

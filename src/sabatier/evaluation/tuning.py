@@ -55,7 +55,7 @@ def _run(
     earlier: Sequence[Trial],
 ) -> Trial:
     """Stop once the trial has fallen behind the median of the completed ones, on two folds."""
-    rivals = np.cumsum([t.fold_scores for t in earlier if not t.pruned] or [[]], axis=1)
+    rivals = np.cumsum([t.fold_scores for t in earlier if not t.pruned] or [()], axis=1)
     scores: list[float] = []
     for fold, chances in zip(folds, classifier.validate(folds, parameters, seed), strict=False):
         scores.append(f1(fold.held_hits, chances > EVEN))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 import joblib
 import numpy as np
@@ -21,8 +21,7 @@ from sabatier.execution.files import whole_folder
 from sabatier.formats import FORMAT, require_known_format
 
 INDEX = "result.json"
-Stored = TypeVar("Stored")
-Table = pd.DataFrame | np.ndarray
+Table: TypeAlias = pd.DataFrame | np.ndarray
 
 
 def save(result: object, folder: Path) -> None:
@@ -45,7 +44,7 @@ def write(result: object, folder: Path) -> None:
     (folder / INDEX).write_bytes(to_json(index, indent=1, inf_nan_mode="strings"))
 
 
-def load(kind: type[Stored], folder: Path) -> Stored:
+def load(kind: Any, folder: Path) -> Any:
     def read_table(entry: dict[str, Any]) -> object:
         if "$table" not in entry:
             return entry
@@ -61,9 +60,8 @@ def load(kind: type[Stored], folder: Path) -> Stored:
     try:
         text = (folder / INDEX).read_text(encoding="utf-8")
         require_known_format(json.loads(text)["format"], folder)
-        return _adapter(kind).validate_python([json.loads(text, object_hook=read_table)["result"]])[
-            0
-        ]
+        result = json.loads(text, object_hook=read_table)["result"]
+        return _adapter(kind).validate_python([result])[0]
     except (
         FileNotFoundError,
         KeyError,
@@ -88,7 +86,7 @@ def _plain(value: Any, on_table: Callable[[Table, str], object], place: str = ""
     def inner(item: object, step: object) -> object:
         return _plain(item, on_table, f"{place}.{step}".lstrip("."))
 
-    if isinstance(value, Table):
+    if isinstance(value, pd.DataFrame | np.ndarray):
         return on_table(value, place)
     if is_dataclass(value) and not isinstance(value, type):
         return {f.name: inner(getattr(value, f.name), f.name) for f in fields(value)}

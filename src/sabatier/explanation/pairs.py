@@ -39,7 +39,8 @@ def find_pairs(measured: Dataset, seed: int) -> pd.DataFrame:
     first, second = table.candidates()
     members = sparse.csc_array(table.present.astype(float))
     products = sparse.csc_array(members[:, first] * members[:, second])
-    additive, found = table.additive, []
+    additive = table.additive
+    found: list[tuple[object, ...]] = []
     rng = np.random.default_rng(seed)
     untested = np.ones(len(first), dtype=bool)
     while untested.any() and len(found) < MOST_PAIRS and table.can_fit(additive):

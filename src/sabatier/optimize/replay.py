@@ -135,7 +135,8 @@ def _milestones(steps: pd.DataFrame, campaign: Campaign) -> pd.DataFrame:
 
 def _with_intervals(frame: pd.DataFrame, keys: list[str], columns: Iterable[str]) -> pd.DataFrame:
     """Means over trials, with Student's 95% interval. One trial gives no width."""
-    groups, parts = frame.groupby(keys, sort=False), {}
+    groups = frame.groupby(keys, sort=False)
+    parts: dict[str, pd.Series] = {}
     for column in columns:
         mean, std, count = groups[column].mean(), groups[column].std().fillna(0), groups.size()
         reach = stdtrit((count - 1).clip(lower=1), 0.975) * std / np.sqrt(count)

@@ -10,6 +10,7 @@ import numpy as np
 
 from sabatier.arrays import Floats, Ints
 from sabatier.data.catalysts import Catalysts
+from sabatier.data.findings import listed
 from sabatier.errors import InputError
 from sabatier.models.surrogates.problem import Encoder, Problem, canonical_order
 from sabatier.optimize.calibration import Forecast, forecast, widening
@@ -67,6 +68,11 @@ class Step:
     def features(self) -> tuple[str, ...]:
         """The features that the picks rely on."""
         return self._policy.features
+
+    @property
+    def account(self) -> str:
+        features = f", which leans on {listed(self.features, 8)}" if self.features else ""
+        return self.model + features
 
     def predict(self, catalysts: Catalysts) -> Forecast:
         """Calibrated predictions. The first call refits the strategy on five folds."""

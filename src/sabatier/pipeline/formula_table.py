@@ -28,7 +28,7 @@ def formula_table(dataset: Dataset) -> tuple[SissoTable, list[str]]:
     _require_values(table, offered)
     if not table.rests_on_descriptors:
         catalysts = with_mean_properties(catalysts)
-        complete = np.isfinite(catalysts.values).all(axis=0)
+        complete = np.all(np.isfinite(catalysts.values), axis=0)
         derived = [
             (feature, known)
             for feature, known in zip(catalysts.features, complete, strict=True)

@@ -138,7 +138,9 @@ def _base_units(symbol: str) -> dict[str, float]:
         return {_UNKNOWN + symbol: 1.0}
     if zero.magnitude != 0 or one.magnitude <= 0:  # °C is no multiple of K.
         return {name: 1.0}
-    return {**one.dimensionality, _SIZE: math.log(one.magnitude)}
+    return {name: float(n) for name, n in one.dimensionality.items()} | {
+        _SIZE: math.log(one.magnitude)
+    }
 
 
 @cache

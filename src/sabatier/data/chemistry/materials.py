@@ -48,7 +48,7 @@ def check_name(text: str) -> None:
 
 
 def proper_case(text: str) -> str:
-    """`Mn` for `MN` or `manganese`, and `SiO2` for `SIO2`, which would parse as sulfur, iodine and oxygen."""
+    """`Mn` for `MN` or `manganese`, and `SiO2` for `SIO2`, which would parse as an iodide."""
     if text in _NOT_TYPOS or (formula(text) and not text.isupper()):
         return text
     return _BY_LOWER_CASE.get(text.lower(), text)

@@ -31,7 +31,8 @@ _FORM = re.compile(
 _JOINER = re.compile(r"(?<![0-9][eE])-|[+;_&]|[,:](?![0-9])|(?<![0-9]),| and ")
 _CONTROL = re.compile(
     r"(blank|empty|control|background|thermal|no cat(alyst)?|without cat(alyst)?|non-?catalytic)"
-    r"([ _-]?(reactor|tube|cell|electrode|run|test|exp(eriment)?|reaction|only|#?\d+\b|\(.*\))){0,3}"
+    r"([ _-]?(reactor|tube|cell|electrode|run|test|exp(eriment)?|reaction|only"
+    r"|#?\d+\b|\(.*\))){0,3}"
     r"|(quartz( wool| sand| chips)?|inert)( only)|quartz wool",
     re.I,
 )
@@ -86,7 +87,7 @@ def parse_name(text: str) -> Recipe:
     if (ratio := RATIO.search(name)) and not nesting(name)[ratio.end() - 1]:
         recipe = _recipe(name[: ratio.start()] + name[ratio.end() :])
         parts = [_number(part) for part in ratio[1].split(":")]
-        if len(parts) == len(recipe.components) and sum(parts):
+        if len(parts) == len(recipe.components) and any(parts):
             return Recipe(_in_ratio(recipe.components, parts, name), recipe.supports)
     return _recipe(name)
 

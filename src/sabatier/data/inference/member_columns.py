@@ -100,7 +100,7 @@ def _read(column: Column) -> _Header | None:
 
 
 def _fits(header: _Header) -> bool:
-    negative = np.sum(header.column.numbers < 0)
+    negative = int(np.sum(header.column.numbers < 0))
     return header.column.numeric and negative <= 0.1 * len(header.column.codes)
 
 

@@ -78,7 +78,7 @@ def judge_columns(columns: Sequence[Column], scene: Scene) -> dict[str, Verdict]
     given = len(continuous) >= _MANY_DESCRIPTORS
     for column in rest:
         known_early = scene.pending.any() and not column.blank[scene.pending].any()
-        listed = column in continuous and (given or known_early)
+        listed = column in continuous and bool(given or known_early)
         varies = evidence.varying_share(column, catalysts) > 0.5
         verdicts[column.name] = _recorded(column, kinds[column.name], scene, listed, varies)
     return verdicts

@@ -40,7 +40,8 @@ _THING = (
     "(?:sample|run|exp|expt|experiment|test|cat|catalyst|row|entry|serial|job|cell|tube|electrode)"
 )
 _STEP = (
-    r"calc(in\w*|n)?|t ?calc?|anneal\w*|dry(ing)?|dried|ag(e)?ing|sinter\w*|pyroly\w*|carboni[sz]\w*"
+    r"calc(in\w*|n)?|t ?calc?|anneal\w*|dry(ing)?|dried|ag(e)?ing|sinter\w*|pyroly\w*"
+    r"|carboni[sz]\w*"
     r"|hydrothermal|impreg\w*|(co)?precip\w*|synth\w*|prep\w*|pre ?treat\w*|treatment|activation"
     r"|reduction|reduced|red|t ?red|milling|deposition|sputter\w*|crystalli[sz]ation|sulfid\w*"
 )
@@ -51,7 +52,8 @@ _ID = _any(
     r"^(?:index|idx|key|unnamed \d+|group|s n|lab)$|datum|fecha|timestamp|^(?:start|end)(?:ed)?$",
     r"^(?:batch|lot|cycle|iter|iteration|round|generation|gen|step|trial|replicate|repeat|rep|order"
     r"|campaign|series|set|plate|well|position|pos|channel|reactor|vial|slot|page|phase|run order)"
-    r"(?: (?:no|nr|num|number|#|index|idx|count|counter))?$|(?:bo|al) (?:iteration|cycle|round|step)",
+    r"(?: (?:no|nr|num|number|#|index|idx|count|counter))?$",
+    r"(?:bo|al) (?:iteration|cycle|round|step)",
 )
 _NOTE = _any(
     r"notes?|comments?|remarks?|observations?|status|operator|user|analyst|chemist|student|person",
@@ -62,7 +64,8 @@ _NOTE = _any(
 )
 _STATISTIC = _any(
     r"std\w*|stdev|sd|rsd|sem|deviation|err|errors?|uncertainty|variance|rank\w*|percentile",
-    r"predict\w*|pred|residual|z ?score|score|normali[sz]ed|hit|(?:n|number of) (?:runs|replicates)",
+    r"predict\w*|pred|residual|z ?score|score|normali[sz]ed|hit",
+    r"(?:n|number of) (?:runs|replicates)",
     r"^(?:mean|average|avg|median|r2|ci|95 % ci|(?:run|rep|replicate|repeat|trial|test) ?\d)$",
 )
 _RESULT = _any(
@@ -71,7 +74,8 @@ _RESULT = _any(
     r"t ?(?:10|20|50|80|90|95|100)|balance|deactivation|stability|lifetime|retention|coke|coking",
     r"outlet|effluent|products?|performance|results?|response|outputs?|outcome|removal|degradation",
     r"ee|aqy|qe|leach\w*|evolution|evolved|uptake|ratio out|out|apparent|carbon deposit\w*",
-    r"(?<!flow )(?<!pump )(?<!ramp )(?<!ing )(?<!scan )(?<!feed )(?<!stir )(?<!heat )(?<!tion )rate",
+    r"(?<!flow )(?<!pump )(?<!ramp )(?<!ing )(?<!scan )(?<!feed )(?<!stir )"
+    r"(?<!heat )(?<!tion )rate",
     r"(?:reaction|formation|consumption|oxidation|reduction|hydrogenation) rate",
     r"umsatz|ausbeute|selektivität|rendement|rendimiento|conversi[óo]ne?|sélectivité|half ?life",
     r"η ?\d+|eta ?\d+|e ?1 2|e ?onset|half ?wave|photocurrent|k ?(?:app|obs|d)|[fcm]ty|asf|pdi",

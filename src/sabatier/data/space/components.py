@@ -77,7 +77,7 @@ def _offered(
             "offer. List it under `elements`, or take it out."
         )
     if settings.required is None and stated is None and len(tried) >= _ROWS_FOR_A_RULE:
-        required = {f.member for f, held in zip(own, (tried > 0).all(axis=0), strict=True) if held}
+        required = {f.member for f, amounts in zip(own, tried.T, strict=True) if amounts.all()}
     return features, frozenset(required & offered)
 
 

@@ -78,7 +78,7 @@ class DesignSpace:
 
     def contains(self, catalysts: Catalysts) -> Bools:
         foreign = [f for f in catalysts.features if f.block and f not in self.features]
-        inside = ~(catalysts.with_features(foreign).values > 0).any(axis=1)
+        inside = ~np.any(catalysts.with_features(foreign).values > 0, axis=1)
         for factor in self.factors:
             inside &= factor.contains(_own(catalysts, factor))
         return inside

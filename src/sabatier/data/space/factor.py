@@ -72,7 +72,7 @@ class Options:
         return values
 
     def contains(self, values: Floats) -> Bools:
-        return np.isclose(self.nearest(values), values, rtol=1e-6, atol=0).all(axis=1)
+        return np.all(np.isclose(self.nearest(values), values, rtol=1e-6, atol=0), axis=1)
 
     def _closest(self, values: Floats) -> Ints:
         from scipy.spatial import KDTree

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from sabatier.arrays import Floats
 from sabatier.data.catalysts import Catalysts, Feature
 from sabatier.data.chemistry.materials import elements_of
@@ -45,7 +47,7 @@ class Draft:
         return tuple(member_feature(known, role, block, member) for member in sorted(offered))
 
     def _safe(self, role: Role, features: list[Feature]) -> list[str]:
-        used = self.values(features).any(axis=0)
+        used = np.any(self.values(features), axis=0)
         used |= not len(self.tried)  # before the first row, the header is all there is
         members = [feature.member for feature, own in zip(features, used, strict=True) if own]
         if role not in CHEMICAL_ROLES:

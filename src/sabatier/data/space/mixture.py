@@ -143,7 +143,7 @@ class Mixture:
         """`ways[i][s, t]`: how members i and later can fill s slots, when t units are used."""
         low, high = self._bounds
         most = max(self.slots)
-        ways = [np.zeros((most + 1, high + 1), dtype=dtype)]
+        ways: list[NDArray] = [np.zeros((most + 1, high + 1), dtype=dtype)]
         ways[0][0, low:] = 1
         for levels in reversed(self.levels):
             later, here = ways[-1], np.zeros_like(ways[-1])

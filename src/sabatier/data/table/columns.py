@@ -239,7 +239,7 @@ class Table:
             {
                 column.name: column.numbers
                 if column.numeric
-                else pd.array(np.where(column.blank, None, column.texts), dtype="str")
+                else pd.array([text or None for text in column.texts], dtype="str")
                 for column in self
             }
         )

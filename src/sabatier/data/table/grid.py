@@ -51,7 +51,7 @@ def as_cell(value: object) -> Cell:
 
 def frame_grid(frame: pd.DataFrame) -> Grid:
     """The frame as it would be saved: the header in row 1, and an index only if it says more."""
-    limits.check_size(*frame.shape, "The table")
+    limits.check_size(len(frame), len(frame.columns), "The table")
     labelled = any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index)
     if labelled and len(frame) and not set(frame.index.names) & set(frame.columns):
         names = [name or "" for name in frame.index.names]

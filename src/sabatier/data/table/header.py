@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sabatier.data.chemistry.lexicon import GASES
 from sabatier.data.chemistry.names import is_chemical
@@ -106,7 +107,7 @@ def _heads_groups(row: Row) -> bool:
 
 def _is_band(row: Row) -> bool:
     """Group headings, merged over several columns. A title is merged over all from the first."""
-    merged = any(left == right != "" for left, right in zip(row, row[1:], strict=False))
+    merged = any(left == right != "" for left, right in pairwise(row))
     return merged and (row[0] == "" or len(set(row) - {""}) > 1)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,20 +21,9 @@ from sabatier.data.table.lookup import matching
 from sabatier.data.table.numbers import is_number
 from sabatier.errors import InputError, LimitError
 
-Source = pd.DataFrame | str | PathLike[str]
+Source: TypeAlias = pd.DataFrame | str | PathLike[str]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xltx")
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz", ".pdf")
-
-
-def read_frame(source: Source, settings: TableSettings) -> pd.DataFrame:
-    """The cells under their headers as written, with numbers parsed and no roles given."""
-    findings = Findings()
-    table = read_table(source, settings, findings)
-    for column in table:
-        if column.numeric:
-            column.checked_numbers(findings)
-    findings.finish()
-    return table.frame().set_index(pd.Index(table.rows, name="row"))
 
 
 def read_table(

@@ -112,7 +112,7 @@ def _grid(sheet: Any, read_xml: Callable[[], bytes], most: int | None) -> Grid:
 
 
 def _extent(xml: bytes, name: str) -> tuple[int, int | None]:
-    """The last row and column that hold anything, found in a fraction of the time that parsing takes.
+    """The last row and column that hold anything, found far faster than by parsing.
 
     Cells that are only formatted can stretch a sheet to a million rows, and are not parsed.
     """
@@ -132,10 +132,13 @@ def _extent(xml: bytes, name: str) -> tuple[int, int | None]:
 
 def _shown(cell: Any) -> Cell:
     value = as_cell(cell.value)
-    if isinstance(value, float):
-        if "%" in cell.number_format and "%" in _LITERALS.sub("", cell.number_format):
-            return f"{value * 100:.15g}%"
+    if isinstance(value, float) and _is_percent(cell.number_format):
+        return f"{value * 100:.15g}%"
     return value
+
+
+def _is_percent(number_format: str) -> bool:
+    return "%" in number_format and "%" in _LITERALS.sub("", number_format)
 
 
 def _mark_uncalculated(rows: list[list[Cell]], xml: bytes) -> None:

@@ -22,7 +22,7 @@ def hit_shares(hits: Bools, groups: Ints) -> tuple[Floats, Ints]:
 def held_out_folds(hits: Bools, groups: Ints, count: int, seed: int) -> list[Bools]:
     """The held-out rows of up to `count` folds, each of which leaves both classes to train on."""
     shares, places = hit_shares(hits, groups)
-    count = max(2, min(count, np.count_nonzero(shares > 0), np.count_nonzero(shares < 1)))
+    count = max(2, min(count, int((shares > 0).sum()), int((shares < 1).sum())))
     # Dealing out the groups in order of their share gives every fold its part of the hits.
     order = np.lexsort((np.random.default_rng(seed).random(len(shares)), shares))
     fold_of_row = (np.argsort(order) % count)[places]

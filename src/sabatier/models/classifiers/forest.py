@@ -25,8 +25,7 @@ class Forest(Classifier):
     def chances(self, inputs: Floats) -> Floats:
         single = inputs.astype(np.float32)
         trees = self._forest.estimators_
-        votes = sum(tree.predict_proba(single, check_input=False)[:, 1] for tree in trees)
-        return votes / len(trees)
+        return np.mean([tree.predict_proba(single, check_input=False)[:, 1] for tree in trees], 0)
 
     def structure(self) -> Importances:
         """The mean decrease in Gini impurity over all trees (Eq. 2)."""

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numba import njit
 
-from sabatier.arrays import Floats, Ints
+from sabatier.arrays import Bools, Floats, Ints
 from sabatier.models.classifiers.base import Fold
 
 _MOST_BINS = 32
@@ -93,7 +93,7 @@ def _edges(column: Floats) -> Floats:
 
 
 @njit(cache=True)
-def _bag(data: _Binned, hits: Ints, rules: _Rules, trees: int, rng: np.random.Generator) -> Floats:
+def _bag(data: _Binned, hits: Bools, rules: _Rules, trees: int, rng: np.random.Generator) -> Floats:
     known, total = len(hits), data.bins.shape[1]
     terms, votes = np.zeros((total, 3)), np.zeros(total)
     rows = np.empty(total, np.int64)
@@ -114,7 +114,7 @@ def _bag(data: _Binned, hits: Ints, rules: _Rules, trees: int, rng: np.random.Ge
 
 @njit(cache=True)
 def _boost(
-    data: _Binned, hits: Ints, rules: _Rules, trees: int, rate: float, rng: np.random.Generator
+    data: _Binned, hits: Bools, rules: _Rules, trees: int, rate: float, rng: np.random.Generator
 ) -> Floats:
     known, total = len(hits), data.bins.shape[1]
     terms, rows = np.zeros((total, 3)), np.arange(total)

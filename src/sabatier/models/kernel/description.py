@@ -89,7 +89,7 @@ class Describer:
         return np.sqrt(np.abs(amounts)) if block in self._mixed else amounts
 
     def _numbers(self, catalysts: Catalysts) -> tuple[list[str], Floats]:
-        """The table's own, each block's mean properties, and their extremes: one poison is enough."""
+        """The table's own, each block's mean properties, and extremes: one poison is enough."""
         given = [feature for feature in self.features if not feature.block] + self._dosed
         chemical = [f for f in catalysts.features if f.block in self._sizes]
         averaged = with_mean_properties(catalysts.with_features(chemical), ALL_PROPERTIES)

@@ -58,7 +58,7 @@ def maximise_evidence(
 
     # Steps in units of each prior's width leave the search better conditioned.
     def loss(steps: Floats) -> tuple[float, Floats]:
-        logs, penalty = mean + std * steps, steps @ steps / 2
+        logs, penalty = mean + std * steps, float(steps @ steps) / 2
         with suppress(np.linalg.LinAlgError):
             if logs.max() < _LARGEST_LOG:
                 value, gradient, _ = negative_log_evidence(covariance, logs, y)

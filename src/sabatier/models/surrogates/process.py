@@ -50,7 +50,7 @@ class Process:
         return torch.cat(parts).numpy().ravel()
 
     def covariance(self, x: Floats) -> Floats:
-        return self.model.posterior(torch.from_numpy(x)).distribution.covariance_matrix.numpy()
+        return self.model(torch.from_numpy(x)).covariance_matrix.numpy()
 
 
 def at_most(count: int, y: Floats, seed: int) -> Ints:

@@ -22,6 +22,10 @@ _OVERLAP = 0.5
 class Chooser(Protocol):
     """The campaign step is one."""
 
+    @property
+    def account(self) -> str:
+        """What it goes by, in words."""
+
     def score(self, catalysts: Catalysts) -> Floats: ...
 
     def pick(self, candidates: Catalysts, count: int, pending: Catalysts) -> Ints: ...
@@ -43,6 +47,7 @@ class Likeliest:
     """The likeliest hits, each discounted for being like a pending row or an earlier pick."""
 
     chance: Callable[[Catalysts], Floats]
+    account = "the chance of a hit, passing over near twins"
 
     def score(self, catalysts: Catalysts) -> Floats:
         return self.chance(catalysts)

@@ -109,7 +109,7 @@ def with_result(dataset: Dataset, target: int) -> Dataset:
     table = dataset.measured
     table = table.take(np.isfinite(table.results[:, target]))
     scores = table.goals[target].score(table.results[:, target])
-    table = table.take(np.lexsort([table.catalysts.experiments, -scores]))
+    table = table.take(np.lexsort([np.array(table.catalysts.experiments), -scores]))
     _, first, group = np.unique(table.groups, return_index=True, return_inverse=True)
     catalysts = table.catalysts.with_features(sorted(table.catalysts.features, key=feature_order))
     return replace(table, catalysts=catalysts, groups=first[group])

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from sabatier.arrays import Bools, Floats
-from sabatier.data.dataset import Dataset
 from sabatier.data.goal import Goal
 
 
@@ -22,17 +21,3 @@ def on_front(scores: Floats) -> Bools:
 
 def predicted_results(goals: tuple[Goal, ...], picks: pd.DataFrame) -> Floats:
     return picks[["mean", *(f"{goal.column} mean" for goal in goals[1:])]].to_numpy(float)
-
-
-def pareto_table(dataset: Dataset, picks: pd.DataFrame) -> pd.DataFrame:
-    """The data of a Pareto plot; empty for a single target."""
-    goals, table = dataset.goals, dataset.measured
-    if len(goals) < 2:
-        return pd.DataFrame()
-    table = table.take(np.isfinite(table.results).all(axis=1))
-    kinds = np.where(on_front(goal_scores(goals, table.results)), "front", "measured")
-    results = np.vstack([table.results, predicted_results(goals, picks)])
-    columns = {goal.column: own for goal, own in zip(goals, results.T, strict=True)}
-    names = [*table.catalysts.names, *picks["name"]]
-    frame = pd.DataFrame({"name": names, **columns, "kind": [*kinds, *["suggested"] * len(picks)]})
-    return frame.dropna().reset_index(drop=True)

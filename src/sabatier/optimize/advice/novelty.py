@@ -7,8 +7,8 @@ import pandas as pd
 
 from sabatier.arrays import Bools, Ints
 from sabatier.data.catalysts import Catalysts, align
+from sabatier.data.findings import listed
 from sabatier.optimize.advice.likeness import are_far, nearest, positions
-from sabatier.optimize.advice.pool import listing
 
 _WELL_OUTSIDE = 0.25
 """A setting this share of its tried range beyond that range makes a candidate far."""
@@ -62,7 +62,7 @@ def constant_so_far(measured: Catalysts, candidates: Catalysts) -> list[str]:
     features = zip(measured.features, (low == high) & differs, strict=True)
     if names := sorted(feature.name for feature, flat in features if flat and not feature.block):
         return [
-            f"Constant in every measured row but not among the candidates: {listing(names)}. "
+            f"Constant in every measured row but not among the candidates: {listed(names, 5)}. "
             "The effect is unknown, and the predictions cannot allow for it."
         ]
     return []

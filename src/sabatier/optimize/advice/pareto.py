@@ -24,6 +24,8 @@ _CELLS_AT_ONCE = 400_000
 
 
 class Hypervolume:
+    account = "how far each pick is expected to push the best trade-offs"
+
     def __init__(self, dataset: Dataset, forecasters: list[Forecaster]) -> None:
         if len(forecasters) > MAX_TARGETS:
             raise LimitError(f"A batch can weigh up to {MAX_TARGETS} targets. Leave some out.")
@@ -71,9 +73,13 @@ class Hypervolume:
     def _improvement(self, mean: Floats, std: Floats, front: Floats) -> Floats:
         reference = torch.from_numpy(self._reference)
         cells = FastNondominatedPartitioning(reference, torch.from_numpy(front))
-        acquisition = ExpectedHypervolumeImprovement(_Given(), reference.tolist(), cells)
+        acquisition = ExpectedHypervolumeImprovement(
+            _Given(),
+            reference.tolist(),
+            cells,  # type: ignore[arg-type]
+        )
         moments = torch.from_numpy(np.hstack([mean, std.clip(1e-6)]))[:, None]
-        each = len(acquisition.cell_lower_bounds) * 2 ** len(reference)
+        each = len(cells.get_hypercell_bounds()[0]) * 2 ** len(reference)
         gains = torch.cat([acquisition(part) for part in moments.split(_CELLS_AT_ONCE // each + 1)])
         # Far behind the front the improvement is lost in rounding, and hope alone has to rank.
         return gains.numpy().round(12) + 1e-14 * np.arctan((mean + std - self._reference).sum(1))
@@ -83,4 +89,5 @@ class _Given(Model):
     """A model whose input is the means and then the standard deviations of its outputs."""
 
     def posterior(self, X: torch.Tensor, *_: object, **__: object) -> TorchPosterior:
-        return TorchPosterior(torch.distributions.Normal(*X.chunk(2, dim=-1)))
+        mean, std = X.chunk(2, dim=-1)
+        return TorchPosterior(torch.distributions.Normal(mean, std))

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from sabatier.data.catalysts import COMPONENTS, Catalysts, Feature, concatenate
 from sabatier.data.dataset import Dataset, Status
+from sabatier.data.findings import listed
 from sabatier.data.layout import Amounts
 from sabatier.data.naming import feature_order, named
 from sabatier.data.roles import Role
@@ -89,7 +90,7 @@ class Pool:
     @cached_property
     def _recorded(self) -> set[str]:
         table = self.dataset.catalysts
-        given = np.isfinite(table.values).any(axis=0)
+        given = np.any(np.isfinite(table.values), axis=0)
         return {f.block or f.name for f, own in zip(table.features, given, strict=True) if own}
 
     @cached_property
@@ -116,8 +117,8 @@ def open_pool(dataset: Dataset, settings: SpaceSettings, candidates: Catalysts |
     if unknown:
         table = table.with_features([f for f in table.features if f not in unknown])
         notes += (
-            f"Descriptors ({listing([f.name for f in unknown])}) are not known for a new catalyst, "
-            f"so this batch does without them. To use them, {_ADD_ROWS}.",
+            f"Descriptors ({listed([f.name for f in unknown], 5)}) are not known for a new "
+            f"catalyst, so this batch does without them. To use them, {_ADD_ROWS}.",
         )
     # A table's rows may go by a label, and a space's never do.
     table = named(table.features, table.values, dataset.layout.amounts)
@@ -129,8 +130,3 @@ def in_order(catalysts: Catalysts) -> Catalysts:
     first = {key: row for row, key in reversed(list(enumerate(catalysts.experiments)))}
     ordered = catalysts.take([first[key] for key in sorted(first)])
     return ordered.with_features(sorted(ordered.features, key=feature_order))
-
-
-def listing(names: list[str], most: int = 5) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

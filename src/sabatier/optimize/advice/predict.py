@@ -2,6 +2,7 @@
 
 from sabatier.data.catalysts import Catalysts
 from sabatier.data.dataset import Dataset
+from sabatier.data.findings import listed
 from sabatier.errors import InputError
 from sabatier.optimize.advice.forecasts import (
     ENOUGH_RESULTS,
@@ -10,7 +11,6 @@ from sabatier.optimize.advice.forecasts import (
     with_result,
 )
 from sabatier.optimize.advice.novelty import constant_so_far, describe, novelty
-from sabatier.optimize.advice.pool import listing
 from sabatier.optimize.advice.results import Predictions
 from sabatier.optimize.advice.settings import SuggestSettings
 from sabatier.settings import DEFAULT_SEED
@@ -31,7 +31,7 @@ def predict(dataset: Dataset, candidates: Catalysts, *, seed: int = DEFAULT_SEED
         notes.append(f"With only {len(measured)} results, these predictions are rough.")
     if untested := sorted({name for names in found.untested for name in names}):
         notes.append(
-            f"Never tested: {listing(untested)}. Candidates that hold them are marked, and are "
+            f"Never tested: {listed(untested, 5)}. Candidates that hold them are marked, and are "
             "predicted from the properties of their elements, with wider intervals."
         )
     if far := int(found.far.sum()):

@@ -31,9 +31,6 @@ class Suggestions:
     rows: pd.DataFrame
     """The same picks in the user's own columns and spelling."""
     targets: tuple[str, ...]
-    pareto: pd.DataFrame
-    """With several targets, the measured rows and the picks: `name`, a column for each target,
-    and `kind` (`measured`, `front` or `suggested`). Otherwise empty."""
     candidates: int
     """How many candidates there were, exactly. It can exceed 64 bits."""
     searched: bool

@@ -5,7 +5,10 @@ import pandas as pd
 
 from sabatier.data.catalysts import Catalysts
 from sabatier.data.dataset import Dataset
+from sabatier.data.findings import listed
+from sabatier.data.space.design import DesignSpace
 from sabatier.data.space.settings import SpaceSettings
+from sabatier.data.space.summary import summary
 from sabatier.data.write import as_rows
 from sabatier.errors import NotApplicableError
 from sabatier.optimize.advice.batch import Batch
@@ -18,9 +21,8 @@ from sabatier.optimize.advice.forecasts import (
     why_no_model,
     with_result,
 )
-from sabatier.optimize.advice.front import pareto_table
 from sabatier.optimize.advice.novelty import constant_so_far, describe, novelty
-from sabatier.optimize.advice.pool import Pool, in_order, listing, open_pool
+from sabatier.optimize.advice.pool import Pool, in_order, open_pool
 from sabatier.optimize.advice.reasons import FIRST, first_reasons, reasons
 from sabatier.optimize.advice.results import Suggestions
 from sabatier.optimize.advice.settings import SuggestSettings
@@ -46,16 +48,15 @@ def suggest(
             "Widen the design space, or give a list of new candidates."
         )
     batch = Batch(pool, settings.n, space.shared, rng)
-    if too_early := _why_spread(pool.dataset):
+    if how := _why_spread(pool.dataset):
         picks, table = _spread(batch, offered, settings, seed)
     else:
-        picks, table = _by_model(batch, offered, settings, seed)
-    notes = [*pool.notes, *too_early, *_notes(pool, offered, picks, settings.n)]
+        picks, table, how = _by_model(batch, offered, settings, seed)
+    notes = [*pool.notes, *how, *_notes(pool, offered, picks, settings.n)]
     return Suggestions(
         table=table,
         rows=as_rows(dataset, picks),
         targets=tuple(goal.column for goal in dataset.goals),
-        pareto=pareto_table(dataset, table),
         candidates=pool.size,
         searched=pool.is_searched,
         yes_no=dataset.goal.yes_no,
@@ -65,14 +66,16 @@ def suggest(
 
 def _by_model(
     batch: Batch, offered: Catalysts, settings: SuggestSettings, seed: int
-) -> tuple[Catalysts, pd.DataFrame]:
+) -> tuple[Catalysts, pd.DataFrame, list[str]]:
     pool, table = batch.pool, with_result(batch.pool.dataset, 0)
     forecasters = _forecasters(pool, offered, settings, seed)
-    picks = batch.by_model(offered, chooser_for(table, forecasters, settings.strategy))
+    chooser = chooser_for(table, forecasters, settings.strategy)
+    picks = batch.by_model(offered, chooser)
     learned = pool.as_learned(picks)
     numbers, found = forecast_table(forecasters, learned), novelty(table.catalysts, learned)
     kinds, texts = reasons(table, learned, numbers, found, settings.strategy == RANDOM)
-    return picks, describe(picks, numbers, found, table.catalysts).assign(kind=kinds, reason=texts)
+    described = describe(picks, numbers, found, table.catalysts).assign(kind=kinds, reason=texts)
+    return picks, described, [f"Chosen by {chooser.account}."]
 
 
 def _spread(
@@ -116,15 +119,14 @@ def _notes(pool: Pool, offered: Catalysts, picks: Catalysts, wanted: int) -> lis
         left = "candidate is" if len(picks) == 1 else "candidates are"
         where = " with the same shared settings" * (len(picks) < len(offered))
         notes.append(f"Only {len(picks)} {left} left{where}, so the batch is short of {wanted}.")
-    if pool.is_searched:
-        size = f"{pool.size:,}" if pool.size < 10**15 else f"about 10^{len(str(pool.size)) - 1}"
-        notes.append(f"The design space holds {size} candidates, so it was searched, not listed.")
+    if isinstance(pool.source, DesignSpace):
+        notes.append(summary(pool.source) + " It was searched, not listed." * pool.is_searched)
     if waiting := len(pool.pending):
         notes.append(f"The batch allows for {waiting} pending experiment{'s' * (waiting > 1)}.")
     if len(measured):
         notes += constant_so_far(measured, pool.as_learned(offered))
         if pool.unrecorded:
             notes.append(
-                f"The table records no {listing(pool.unrecorded)}, so no prediction allows for that."
+                f"The table records no {listed(pool.unrecorded, 5)}, so predictions leave that out."
             )
     return notes

@@ -146,8 +146,10 @@ def grid(table: pd.DataFrame, label: str, *, signed: bool, digits: int | None = 
 def _name_columns(axes: Axes, names: list[str], label: str, width: float) -> None:
     names = [short(name, 22) for name in names]
     level = max(map(len, names)) * _INCHES_A_LETTER * len(names) < 0.95 * width
-    turned = {} if level else {"rotation": 50, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(len(names)), names, size=8, **turned)
+    turn, side = (0, "center") if level else (50, "right")
+    axes.set_xticks(
+        range(len(names)), names, size=8, rotation=turn, ha=side, rotation_mode="anchor"
+    )
     axes.set(xlim=(-0.6, len(names) - 0.4), ylabel=short(label, 36))
     axes.grid(axis="y")
 

@@ -19,7 +19,8 @@ def drawn_catalysts(findings: Findings) -> Section | None:
         return None
     text = (
         f"Catalysts were drawn at random, favouring members by the {generation.relevance} "
-        f"relevances of {generation.model} at β\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{_beta(*generation.beta)}. That model calls "
+        f"relevances of {generation.model} at "
+        f"β\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{_beta(*generation.beta)}. That model calls "
         f"{percent(generation.predicted_hit_fraction)} of the draws hits; the table holds "
         f"{percent(generation.hit_share)}."
     )

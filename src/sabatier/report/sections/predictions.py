@@ -69,18 +69,18 @@ def _plot(rows: pd.DataFrame, measured: Dataset) -> tuple[str, str]:
         return svg, "The further the hits lie to the right of the misses, the better."
     if rows["predicted"].isna().all():
         labels = f"Measured {goal.column}", "Predicted chance of a hit"
-        values = rows[["value", "chance"]].to_numpy().T
-        svg = against_measured(*values, hits, odd, labels, parity=False)
+        x, y = rows[["value", "chance"]].to_numpy().T
+        svg = against_measured(x, y, hits, odd, labels, parity=False)
         return svg, "The higher the hits lie above the misses, the better."
     labels = f"Measured {predicted_quantity(goal)}", f"Predicted {predicted_quantity(goal)}"
-    values = rows[["actual", "predicted"]].to_numpy().T
+    x, y = rows[["actual", "predicted"]].to_numpy().T
     error = (rows["actual"] - rows["predicted"]).abs().median()
     caption = f"On the dashed line they would be exact; half are within {number(error)} of it."
     variances = pd.Series(measured.values).groupby(np.array(measured.catalysts.experiments)).var()
     if variances.count() >= _FEWEST_REPEATS:
         scatter = number(np.sqrt(variances.mean()))
         caption += f" Repeats of one experiment have a standard deviation of {scatter}."
-    return against_measured(*values, hits, odd, labels, parity=True), caption
+    return against_measured(x, y, hits, odd, labels, parity=True), caption
 
 
 def _held_out(findings: Findings) -> pd.DataFrame | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sabatier.data.dataset import Dataset
-from sabatier.report.blocks import Block, Figure, Figures, Section, Table, Text
+from sabatier.report.blocks import Block, Cell, Figure, Figures, Section, Table, Text
 from sabatier.report.figures.plots import running
 from sabatier.report.findings import Findings
 from sabatier.report.sections.rows import experiment_cell, row_number
@@ -48,7 +48,7 @@ def _course(measured: Dataset) -> Figure:
 
 
 def _best(measured: Dataset) -> Table:
-    """Each catalyst once, at its best conditions. Repeats are averaged, so that luck cannot lead."""
+    """Each catalyst once, at its best conditions. Repeats are averaged, so luck cannot lead."""
     catalysts, goal = measured.catalysts, measured.goal
     rows = pd.DataFrame({"name": catalysts.names, "value": measured.values}).reset_index()
     tests = rows.groupby(np.array(catalysts.experiments), sort=False).agg(
@@ -58,7 +58,7 @@ def _best(measured: Dataset) -> Table:
         runs=("value", "size"),
     )
     tests = tests.iloc[np.argsort(-goal.score(tests["mean"].to_numpy()), kind="stable")]
-    lines = [
+    lines: list[dict[str, str | Cell]] = [
         {
             "Catalyst": experiment_cell(measured, test["row"]),
             goal.column: number(test["mean"]),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sabatier.optimize.advice.front import goal_scores, on_front, predicted_results
-from sabatier.report.blocks import Figure, Figures, Section, Table, Text
+from sabatier.report.blocks import Cell, Figure, Figures, Section, Table, Text
 from sabatier.report.figures.plots import pareto
 from sabatier.report.findings import Findings
 from sabatier.report.sections.rows import experiment_cell, result, row_number
@@ -17,7 +17,7 @@ _MOST_ROWS = 10
 
 def trade_offs(findings: Findings) -> Section | None:
     goals, measured = findings.dataset.goals, findings.dataset.measured
-    measured = measured.take(np.isfinite(measured.results).all(axis=1))
+    measured = measured.take(np.all(np.isfinite(measured.results), axis=1))
     if len(goals) < 2 or not len(measured):
         return None
     scores = goal_scores(goals, measured.results)
@@ -35,7 +35,7 @@ def trade_offs(findings: Findings) -> Section | None:
 
     best = np.flatnonzero(front)[np.argsort(-scores[front, 0], kind="stable")]
     shown = best[np.unique(np.linspace(0, len(best) - 1, _MOST_ROWS).round().astype(int))]
-    rows = [
+    rows: list[dict[str, str | Cell]] = [
         {
             "Catalyst": experiment_cell(measured, row),
             **{g.column: result(g, v) for g, v in zip(goals, measured.results[row], strict=True)},
@@ -48,5 +48,5 @@ def trade_offs(findings: Findings) -> Section | None:
         "one target without losing on another."
     )
     caption = f"{len(shown)} of them, from end to end." if len(shown) < len(best) else ""
-    blocks = [Figures(figures), Table("The best trade-offs", caption, rows)]
-    return Section("trade-offs", "Trade-offs", [Text(text), *blocks])
+    table = Table("The best trade-offs", caption, rows)
+    return Section("trade-offs", "Trade-offs", [Text(text), Figures(figures), table])

@@ -137,7 +137,7 @@ class Pool:
 
     @cached_property
     def _has_dimension(self) -> Bools:
-        return (np.abs(self.exponents[:, :-1]) > 1e-6).any(axis=1)
+        return np.any(np.abs(self.exponents[:, :-1]) > 1e-6, axis=1)
 
     @cached_property
     def _corners(self) -> tuple[Floats, Floats]:

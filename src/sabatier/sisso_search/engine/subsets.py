@@ -173,7 +173,7 @@ def _factorise(problem: Problem, prefix: Ints, work: Floats) -> float:
         pivot = prefix[level]
         if variances[pivot] <= COLLINEAR:
             return np.inf
-        _eliminate(problem.gram, work, level, pivot, np.int64(0), level)
+        _eliminate(problem.gram, work, level, pivot, np.int64(0), level)  # type: ignore[arg-type]
         row, scale = work[level], 1 / math.sqrt(variances[pivot])
         explained = covariances[pivot] * scale
         loss -= explained * explained

@@ -173,9 +173,9 @@ def _product_tiles(pool: Pool, members: Ints) -> Iterator[ProductTile]:
     if symbols := tuple(symbol for symbol in "+-*" if symbol in operators):
         families.append((symbols, plain))
     if "/" in operators:
-        never_zero = pool.values.all(axis=1)
+        never_zero = np.all(pool.values, axis=1)
         if pool.extremes is not None:
-            never_zero &= pool.extremes.all(axis=1)
+            never_zero &= np.all(pool.extremes, axis=1)
         families.append((("/",), side(members[never_zero[members]], True)))
     expressions = 0
     for symbols, other in families:

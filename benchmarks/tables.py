@@ -22,13 +22,16 @@ class Table:
     rows: int | None = None
     """Use only so many rows from the top."""
 
-    def read(self) -> Dataset:
+    def dataset(self) -> Dataset:
         committed = PACKAGE.parents[1] / self.file
         dataset = read_dataset(
             committed if committed.exists() else mirror() / self.file,
             TableSettings.model_validate({"target": self.target, **self.settings}),
         )
-        return numeric_results(dataset.take(np.arange(len(dataset))[: self.rows]), "A replay")
+        return dataset.take(np.arange(len(dataset))[: self.rows])
+
+    def read(self) -> Dataset:
+        return numeric_results(self.dataset(), "A replay")
 
     def campaign(self, iterations: int = 60) -> Campaign:
         table = self.read()
