@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -12,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from sabatier.cli.main import COMMANDS, command_module
 from sabatier.cli.options import add_table_options
+from sabatier.data.space.settings import Range
 from sabatier.execution.settings import ComputeSettings
 from sabatier.pipeline.checking import model_within
 from sabatier.pipeline.study import Study
@@ -31,6 +33,7 @@ _BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 def pages() -> dict[str, str]:
     settings = [*_sections(Study, ""), *_sections(ComputeSettings, "compute")]
+    settings += ["## A range", *islice(_sections(Range, ""), 1, None)]
     return {
         "settings.md": _page("Settings", _SETTINGS_INTRO, *settings),
         "commands.md": _page("Commands", _COMMANDS_INTRO, *_commands()),
@@ -51,7 +54,7 @@ def _sections(model: type[BaseModel], place: str) -> Iterator[str]:
     yield f"## `{place}`" if place else "## A study"
     yield _table(("Key", "Default", "Allowed", "Meaning"), rows)
     for name, field in fields:
-        if inner := model_within(field.annotation):
+        if (inner := model_within(field.annotation)) and inner is not Range:
             yield from _sections(inner, f"{place}.{name}".lstrip("."))
 
 

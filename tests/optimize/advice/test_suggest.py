@@ -46,7 +46,7 @@ def test_the_picks_are_good_new_and_explained():
     assert not set(answer["name"]) & set(sabatier.check(frame, target=YIELD)["name"])
     assert answer["reason"].str.contains("chance of a hit").all()
     assert list(pasted(answer)) == list(frame)
-    assert noted(answer, "Chosen by a Gaussian process")
+    assert noted(answer, "catalyst kernel, which leans on")
 
 
 def test_minimising_and_aiming():
