@@ -13,6 +13,7 @@ from sabatier.explanation.results import Explanation, Method
 from sabatier.explanation.settings import ExplainSettings
 from tests.explanation.planted import CALCINATION, columns, planted
 from tests.explanation.trained import trained
+from tests.tables import alloy_table, dataset_of
 
 PLANTED = {"La": 1, "La2O3": 1, "Mn": -1, CALCINATION: -1}
 
@@ -85,3 +86,12 @@ def test_fewer_splits_repeat_the_first_ones_and_the_result_can_be_stored(tmp_pat
     loaded = store.load(Explanation, tmp_path / "explain")
     assert loaded.leading.effects.equals(explanation.leading.effects)
     assert loaded.of("tree").signed is None
+
+
+@pytest.mark.parametrize("model", ["logistic", "svm"])
+def test_a_dopant_is_set_against_other_dopants(model):
+    dataset = dataset_of(alloy_table(110))
+    settings = TrainSettings(models=[model], splits=5, trials=4, verdict=False)
+    explanation = explain(dataset, evaluate(dataset, settings), ExplainSettings(pairs=False))
+    signed = explanation.of(model).effects.set_index("feature")["signed"]
+    assert signed["dopant Ru"] > 0 > signed["dopant Ag"]

@@ -62,3 +62,16 @@ def test_a_table_too_small_to_judge_still_gets_a_page_and_a_batch(rows, words, t
     answer = sabatier.analyze(slot_table(6)[:rows], target="yield", space=space, out=tmp_path, n=4)
     assert len(answer) == 4
     assert words in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_users_own_page_is_not_replaced(tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(sabatier.SabatierError, match="not written by Sabatier"):
+        sabatier.analyze(slot_table(4), target="yield", out=tmp_path)
+    assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_an_old_batch_goes_when_there_is_no_new_one(tmp_path):
+    for candidates, written in ((None, True), (slot_table(4).iloc[:, :4], False)):
+        sabatier.analyze(slot_table(4), target="yield", out=tmp_path, candidates=candidates)
+        assert (tmp_path / "next.xlsx").exists() == written

@@ -50,6 +50,8 @@ def suggest(
 
 def read_list(job: Job, candidates: Table) -> CandidateList:
     source = candidates if isinstance(candidates, pd.DataFrame) else Path(candidates).expanduser()
+    if isinstance(source, Path):
+        job.inputs.append(source)
     return read_candidates(source, job.dataset)
 
 

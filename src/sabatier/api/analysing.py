@@ -24,7 +24,7 @@ from sabatier.api.sources import find_source
 from sabatier.errors import NotApplicableError
 from sabatier.report.files import write_report
 from sabatier.report.findings import Findings
-from sabatier.report.workbook import write_next
+from sabatier.report.workbook import withdraw_next, write_next
 
 
 def analyze(
@@ -74,6 +74,8 @@ def analyze(
             notes += filter(None, [written.note])
             facts["workbook"] = str(written.path.resolve())
             lines.append(f"Next batch: {facts['workbook']}")
+        else:
+            withdraw_next(out / "next.xlsx")
         batch = suggestions.table if suggestions else pd.DataFrame()
         return job.answer(batch, "\n".join(lines), *notes, **reading_facts(job.dataset), **facts)
 

@@ -21,8 +21,8 @@ from sabatier.execution.files import write_text
 from sabatier.execution.settings import ComputeSettings
 from sabatier.pipeline.checking import checked
 from sabatier.pipeline.formula_table import formula_table
-from sabatier.settings import DEFAULT_SEED
-from sabatier.sisso_search.cost import check_cost
+from sabatier.pipeline.study import Study
+from sabatier.sisso_search.cost import check_cost, estimate_cost
 from sabatier.sisso_search.model import SissoModel, SissoResult
 from sabatier.sisso_search.search import load_kernels, search
 from sabatier.sisso_search.settings import SissoSettings
@@ -70,12 +70,13 @@ def sisso(
         "intercept": intercept,
     }
     out = out_folder(options)
-    with _open(table, options, without_none(given)) as (job, runner, seed):
-        cost = check_cost(int((~job.left_out).sum()), len(job.table.headers), job.settings)
+    with _open(table, options, without_none(given)) as (job, runner, seed, read):
+        size = int((~job.left_out).sum()), len(job.table.headers), job.settings
+        cost = estimate_cost(*size) if dry_run else check_cost(*size)
         notes, facts = list(job.notes), dict[str, Any](models=[], seconds=0.0)
         headline = (
             f"Up to {cost.expressions:.2g} expressions and {cost.subsets:.2g} subsets: "
-            f"about {cost.seconds:.1g} s on one core."
+            f"one search takes about {max(cost.seconds, 1):,.0f} s on one core."
         )
         if not dry_run:
             if cv is not None:
@@ -93,27 +94,29 @@ def sisso(
             notes += _write_sissopp(job, out / "sissopp")
     for note in notes:
         log.info("note: %s", note)
-    return Answer.of(_listing(facts["models"]), headline, notes, **facts)
+    return Answer.of(_listing(facts["models"]), headline, [*read, *notes], **facts)
 
 
 @contextmanager
 def _open(
     table: Table, options: Options, given: Mapping[str, Any]
-) -> Iterator[tuple[SissoInput, Executor, int]]:
+) -> Iterator[tuple[SissoInput, Executor, int, Sequence[str]]]:
+    """The search, where it runs, its seed, and the notes on reading the table."""
     if isinstance(table, pd.DataFrame) or Path(table).suffix.lower() != ".json":
         settings = checked(SissoSettings, given)
         with open_job("sisso", table, options) as job:
             numbers, notes = formula_table(job.dataset)
             no_row = np.zeros(len(numbers.target), bool)
-            yield SissoInput(numbers, settings, no_row, tuple(notes)), job.runner, job.study.seed
+            stated = SissoInput(numbers, settings, no_row, tuple(notes))
+            yield stated, job.runner, job.study.seed, job.dataset.notes
         return
     if surplus := sorted(options.keys() - _FOR_A_SISSOPP_INPUT):
         raise InputError(f"A sisso.json says how to read its table. Leave out `{surplus[0]}`.")
-    seed = options.get("seed", DEFAULT_SEED)
+    seed = checked(Study, without_none({"seed": options.get("seed")})).seed
     stated = read_input(Path(table).expanduser(), seed)
     settings = checked(SissoSettings, stated.settings.model_dump() | dict(given))
     with open_runner("sisso", ComputeSettings(), options) as runner:
-        yield replace(stated, settings=settings), runner, seed
+        yield replace(stated, settings=settings), runner, seed, ()
 
 
 def _validate(job: SissoInput, folds: int, seed: int, runner: Executor) -> CrossValidation:

@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,8 @@ class Job:
     dataset: Dataset
     runner: Executor
     out: Path | None
+    inputs: list[Path] = field(default_factory=list)
+    """The user's files that it has read, besides the table."""
 
     def answer(self, table: pd.DataFrame, headline: str, *notes: str, **facts: object) -> Answer:
         """The verb's answer, of which a copy goes to the output folder if there is one."""
@@ -52,7 +54,8 @@ class Job:
     def output(self, name: str) -> Path:
         """A place in the output folder that is not the user's table."""
         path = (self.out or Path()) / name
-        if isinstance(self.source.table, Path) and path.resolve() == self.source.table.resolve():
+        read = [file for file in (self.source.table, *self.inputs) if isinstance(file, Path)]
+        if path.resolve() in map(Path.resolve, read):
             raise InputError(f"The output would replace the table {path}. Choose another --out.")
         return path
 

@@ -26,7 +26,7 @@ class Dataset:
     catalysts: Catalysts
     goals: tuple[Goal, ...]
     results: Floats
-    """Rows by goals; NaN unless measured."""
+    """Rows by goals; NaN unless measured. A measured row has at least the first."""
     status: tuple[Status, ...]
     groups: Ints
     """Rows with the same number stay on one side of every split."""

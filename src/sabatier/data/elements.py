@@ -10,18 +10,18 @@ import pandas as pd
 
 PROPERTIES = (
     "electronegativity",
-    "ionisation_energy",
+    "ionisation energy",
     "radius",
     "group",
     "period",
-    "melting_point",
+    "melting point",
 )
 ALL_PROPERTIES = (
     *PROPERTIES,
-    "heat_of_formation",
-    "electron_affinity",
+    "heat of formation",
+    "electron affinity",
     "polarisability",
-    "pettifor_number",
+    "Pettifor number",
 )
 _GROUP_OF_F_BLOCK = 3
 
@@ -35,15 +35,15 @@ def element_table() -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "electronegativity": elements["en_pauling"],
-            "ionisation_energy": ionisation.groupby("atomic_number")["ionization_energy"].first(),
+            "ionisation energy": ionisation.groupby("atomic_number")["ionization_energy"].first(),
             "radius": elements["covalent_radius_pyykko"],
             "group": elements["group_id"].fillna(_GROUP_OF_F_BLOCK),
             "period": elements["period"],
-            "melting_point": transitions["melting_point"].max(),
-            "heat_of_formation": elements["heat_of_formation"],
-            "electron_affinity": elements["electron_affinity"],
+            "melting point": transitions["melting_point"].max(),
+            "heat of formation": elements["heat_of_formation"],
+            "electron affinity": elements["electron_affinity"],
             "polarisability": elements["dipole_polarizability"],
-            "pettifor_number": elements["pettifor_number"],
+            "Pettifor number": elements["pettifor_number"],
         },
         index=elements.index,
         dtype=float,

@@ -20,6 +20,11 @@ class Goal:
     yes_no: bool = False
     """The column holds 1 for yes and 0 for no."""
 
+    @property
+    def lower_is_better(self) -> bool:
+        """Of the result or, with an aim, of the distance from it."""
+        return self.minimize or self.aim is not None
+
     def score(self, values: Floats) -> Floats:
         """The values on a scale where higher is better."""
         if self.aim is not None:
@@ -31,8 +36,7 @@ class Goal:
         if self.yes_no:
             return -0.5 if self.minimize else 0.5
         if self.threshold is not None:
-            flipped = self.minimize or self.aim is not None
-            return -self.threshold if flipped else self.threshold
+            return -self.threshold if self.lower_is_better else self.threshold
         scores = self.score(known)
         cut = float(np.quantile(scores, 1 - DEFAULT_HIT_SHARE))
         if cut < scores.max() or scores.min() == cut:

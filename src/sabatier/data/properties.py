@@ -9,18 +9,17 @@ from sabatier.arrays import Floats
 from sabatier.data.catalysts import Catalysts, Feature
 from sabatier.data.elements import PROPERTIES, element_table
 from sabatier.data.formulas import atoms
-from sabatier.data.roles import Role
+from sabatier.data.roles import CHEMICAL_ROLES, Role
 
 DERIVED = "derived"
 """The member of a feature that we compute. It tells that from a user's column of the same name."""
-_CHEMICAL_ROLES = (Role.COMPONENT, Role.SUPPORT, Role.PART)
 
 
 def member_properties(features: Sequence[Feature], names: tuple[str, ...] = PROPERTIES) -> Floats:
     """Features by properties. A feature that is no element or formula has a row of NaN."""
     rows = np.full((len(features), len(names)), np.nan)
     for row, feature in zip(rows, features, strict=True):
-        if feature.block and feature.role in _CHEMICAL_ROLES:
+        if feature.block and feature.role in CHEMICAL_ROLES:
             row[:] = _properties(feature.member, names)
     return rows
 
@@ -37,6 +36,12 @@ def with_mean_properties(catalysts: Catalysts, names: tuple[str, ...] = PROPERTI
             values.append(amounts @ properties[chemical] / np.where(totals > 0, totals, np.nan))
             features += [mean_property(block, name) for name in names]
     return Catalysts(catalysts.names, tuple(features), np.hstack(values))
+
+
+def without_rounding(values: Floats) -> Floats:
+    """In single precision, which hides how the last digits of a mean vary with a row's position."""
+    mantissa, exponent = np.frexp(values)
+    return np.ldexp(mantissa.astype(np.float32).astype(np.float64), exponent)
 
 
 def mean_property(block: str, name: str) -> Feature:

@@ -76,9 +76,9 @@ def read_results(table: Table, targets: dict[str, TargetSettings], findings: Fin
         waiting.append(table[name].where(PENDING.fullmatch))
         _list_unusable(table[name], np.isnan(numbers) & ~waiting[-1], findings)
     matrix = np.column_stack(values)
-    missing = np.isnan(matrix)
-    failed = np.any(missing & ~np.column_stack(waiting), axis=1)
-    return Results(tuple(goals), matrix, np.any(missing, axis=1) & ~failed, failed)
+    # The first target decides a row's status. A further one may be missing from a measured row.
+    missing = np.isnan(matrix[:, 0])
+    return Results(tuple(goals), matrix, missing & waiting[0], missing & ~waiting[0])
 
 
 def _numbers(column: Column, findings: Findings) -> tuple[Floats, bool]:

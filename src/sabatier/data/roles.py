@@ -17,3 +17,6 @@ class Role(StrEnum):
     OUTCOME = "outcome"
     ID = "id"
     IGNORED = "ignored"
+
+
+CHEMICAL_ROLES = (Role.COMPONENT, Role.SUPPORT, Role.PART)

@@ -88,7 +88,7 @@ def row_status(
             marked & ~failed,
             "a note says that it failed. Its result is used until you write 'failed'",
         ),
-        (partial & ~failed, "only some of the targets are filled in, so it counts as pending"),
+        (partial & ~failed, "the first target is blank, so it counts as pending"),
     ):
         if rows.any():
             findings.doubts.append(f"{rows_text(table.rows[rows])}: {sentence}.")

@@ -105,7 +105,7 @@ def _columns(forecast: Forecast, measured: Dataset) -> dict[str, object]:
     goal = measured.goal
     value: dict[str, object] = {"predicted": np.nan, "predicted_std": np.nan}
     if forecast.scores is not None and not goal.yes_no:
-        sign = -1 if goal.minimize or goal.aim is not None else 1
+        sign = -1 if goal.lower_is_better else 1
         value = {"predicted": sign * forecast.scores, "predicted_std": forecast.score_stds}
     return {"chance": forecast.chances, "call": forecast.calls, **value}
 

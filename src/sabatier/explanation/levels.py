@@ -1,8 +1,12 @@
 """What "more of it" means for a feature, so that one sign serves flags, loadings and settings."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sabatier.arrays import Bools, Floats
+from sabatier.data.catalysts import Feature
+from sabatier.data.roles import Role
 
 
 def levels(values: Floats) -> tuple[Bools, Bools]:
@@ -27,3 +31,15 @@ def mean_relevance(relevances: Floats, high: Bools, low: Bools) -> Floats:
     """
     baseline = (relevances * low).sum(axis=0) / np.maximum(low.sum(axis=0), 1)
     return ((relevances - baseline) * high).mean(axis=0)
+
+
+def within_parts(relevances: Floats, features: Sequence[Feature], present: Bools) -> Floats:
+    """Each member of a named part against that part's average, by rows and features.
+
+    Every alloy has some host, so a host can only be better or worse than another, never than none.
+    """
+    centred, blocks = relevances.copy(), np.array([feature.block for feature in features])
+    for part in {feature.block for feature in features if feature.role is Role.PART}:
+        if (cells := present & (blocks == part)).any():
+            centred[cells] -= relevances[cells].mean()
+    return centred

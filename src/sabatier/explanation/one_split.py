@@ -12,7 +12,7 @@ from sabatier.evaluation.evaluate import refit
 from sabatier.evaluation.fitting import FittedClassifier, lean
 from sabatier.evaluation.results import Evaluation
 from sabatier.evaluation.variants import Variant
-from sabatier.explanation.levels import levels, mean_relevance
+from sabatier.explanation.levels import levels, mean_relevance, within_parts
 from sabatier.explanation.lrp_mlp import explain_network
 from sabatier.explanation.lrp_svm import explain_svm
 from sabatier.explanation.results import Method
@@ -82,9 +82,8 @@ def _by_swaps(model: Model, trained: Trained, split: int) -> Reading:
         forecast = model.predict(catalysts)
         if forecast.scores is None or goal.yes_no:
             return forecast.chances[None]
-        lower_is_better = goal.minimize or goal.aim is not None
         return np.array(
-            [forecast.chances, -forecast.scores if lower_is_better else forecast.scores]
+            [forecast.chances, -forecast.scores if goal.lower_is_better else forecast.scores]
         )
 
     (signed, *shifts), (absolute, *_) = swap_effects(ask, trained.measured.catalysts, rng)
@@ -99,7 +98,10 @@ def _by_structure(model: FittedClassifier, trained: Trained, name: str, split: i
         case Importances(values):
             return Reading(Method.IMPORTANCE, None, values)
         case Linear(coefficients):
-            return Reading(Method.WEIGHTS, coefficients, np.abs(coefficients))
+            centred = within_parts(
+                coefficients[None], model.features, np.ones((1, len(coefficients)), bool)
+            )[0]
+            return Reading(Method.WEIGHTS, centred, np.abs(centred))
         case Network(weights, biases):
             layers = list(zip(weights, biases, strict=True))
             relevances, scores = explain_network(layers, model.inputs(tested))
@@ -111,7 +113,9 @@ def _by_structure(model: FittedClassifier, trained: Trained, name: str, split: i
         hits = measured.goal.hits(measured.values[rows], np.delete(measured.values, rows))
         table = pd.DataFrame(relevances, tested.experiments, [f.name for f in model.features])
         examples = _examples(table, scores, hits)
-    signed = mean_relevance(relevances, high[rows], low[rows])
+    signed = mean_relevance(
+        within_parts(relevances, model.features, high[rows]), high[rows], low[rows]
+    )
     return Reading(Method.LRP, signed, np.abs(relevances).mean(axis=0), examples)
 
 

@@ -56,8 +56,8 @@ def widening(
     catalysts, catalyst_of_row = np.unique(names, return_inverse=True)
     if len(catalysts) < _FOLDS:
         catalyst_of_row = np.arange(len(names))
-    folds = np.random.default_rng(seed).permutation(len(names)).argsort()
-    folds = folds[: catalyst_of_row.max() + 1].argsort()[catalyst_of_row] % _FOLDS
+    dealt = np.random.default_rng(seed).permutation(catalyst_of_row.max() + 1)
+    folds = dealt[catalyst_of_row] % _FOLDS
     errors: list[float] = []
     for fold in np.unique(folds):
         out = folds == fold

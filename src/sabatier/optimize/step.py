@@ -51,7 +51,7 @@ class Step:
             raise InputError("The table has no column to learn from. Give one a role with --role.")
         self._strategy, self._settings = check_strategy(strategy), settings or StepSettings()
         self._seed, self._selected = seed, tuple(selected)
-        self._encode = Encoder(measured, pool)
+        self._encode = Encoder(measured, pool, every_member=strategy in (AUTO, RANDOM))
         x = self._encode(measured)
         order = canonical_order(x, scores, measured.names)
         self._names = [measured.names[row] for row in order]

@@ -6,7 +6,7 @@ from sabatier.data.catalysts import COMPONENTS, Feature
 from sabatier.data.dataset import Dataset
 from sabatier.data.findings import listed, rows_text
 from sabatier.data.layout import Amounts
-from sabatier.data.properties import with_mean_properties
+from sabatier.data.properties import mean_property, with_mean_properties
 from sabatier.data.roles import Role
 from sabatier.errors import InputError, NotApplicableError
 from sabatier.sisso_search.table import SissoTable
@@ -20,6 +20,8 @@ def formula_table(dataset: Dataset) -> tuple[SissoTable, list[str]]:
     table, notes = dataset.measured, []
     if table.goal.yes_no:
         raise NotApplicableError("A formula needs measured values, and the target is yes or no.")
+    if len(table.goals) > 1:
+        notes.append(f"The formula is for the first target, {table.goal.column}.")
     if unmeasured := sorted({*dataset.source_rows} - {*table.source_rows}):
         notes.append(f"Left out for having no result: {rows_text(unmeasured)}.")
     catalysts = table.catalysts
@@ -37,7 +39,8 @@ def formula_table(dataset: Dataset) -> tuple[SissoTable, list[str]]:
         offered += [feature for feature, known in derived if known]
         if partial := [feature.name for feature, known in derived if not known]:
             notes.append(f"Left out as undefined for some catalysts: {listed(partial)}.")
-    elif named := sorted(set(catalysts.blocks) - set(dosed)):
+    used = {name for name in catalysts.blocks for f in offered if f == mean_property(name, "group")}
+    if named := sorted(set(catalysts.blocks) - set(dosed) - used):
         notes.append(f"Left out as names, not numbers: {listed(named)}.")
     if not offered:
         raise NotApplicableError("A formula needs columns of numbers, and the table has none.")

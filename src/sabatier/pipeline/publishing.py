@@ -24,7 +24,7 @@ from sabatier.execution.files import write_text
 from sabatier.formats import FORMAT
 from sabatier.pipeline.results import Results
 from sabatier.pipeline.workspace import Workspace
-from sabatier.report.workbook import write_next
+from sabatier.report.workbook import withdraw_next, write_next
 from sabatier.tracking import families
 from sabatier.tracking.journal import add_searches
 from sabatier.tracking.local_store import LocalStore
@@ -77,6 +77,8 @@ def _publish_files(results: Results, local: LocalStore) -> None:
     if results.has("suggest"):
         written = write_next(results.require("suggest"), results.folder / "next.xlsx")
         log.info("Next batch: %s %s", written.path, written.note or "")
+    else:
+        withdraw_next(results.folder / "next.xlsx")
     if results.has("train"):
         key = results.digest("prepare", "train")
         add_searches(local.journal, results.folder.name, key, results.require("train"))

@@ -56,6 +56,12 @@ def write_next(suggestions: Suggestions, path: Path) -> Written:
     raise StorageError(f"{path.name} {obstacles[0]}, as do its copies. Move some elsewhere.")
 
 
+def withdraw_next(path: Path) -> None:
+    """With no new batch, an old one must not pass for it. One that the user has touched stays."""
+    if not _obstacle(path):
+        path.unlink(missing_ok=True)
+
+
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run, such as `=1+1`, gets a leading apostrophe."""
 

@@ -32,9 +32,10 @@ def test_an_untested_element_is_marked_and_less_certain():
     assert answer["mean"][1] > answer["mean"][2]  # Praseodymium is like lanthanum.
 
 
-def test_other_candidates_do_not_sway_a_prediction():
+@pytest.mark.parametrize("frame", [slot_table(60), slot_table(40).assign(M1="La", Support="MgO")])
+def test_other_candidates_do_not_sway_a_prediction(frame):
     alone, among = (
-        predict(slot_table(60), names("La-K/MgO", *others)).iloc[0]
+        predict(frame, names("La-K/MgO", *others)).iloc[0]
         for others in ([], ["Pt-Au/CeO2", "W-W-Cs/ZrO2"])
     )
     assert among[["mean", "std"]].tolist() == pytest.approx(alone[["mean", "std"]].tolist(), 1e-3)

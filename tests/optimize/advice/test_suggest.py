@@ -6,7 +6,7 @@ import pytest
 
 import sabatier
 from sabatier.data.elements import element_table
-from sabatier.errors import NotApplicableError
+from sabatier.errors import InputError, NotApplicableError
 from tests.tables import (
     ELEMENT_EFFECTS,
     SUPPORT_EFFECTS,
@@ -113,6 +113,25 @@ def test_too_few_candidates():
 def test_a_constant_target():
     with pytest.raises(NotApplicableError, match="is the same"):
         suggest(slot_table(30).assign(**{YIELD: 5.0}))
+
+
+def test_after_a_batch_with_no_activity_the_next_is_spread():
+    assert set(suggest(slot_table(8).assign(**{YIELD: 0.0}))["kind"]) == {"first batch"}
+
+
+def test_a_row_that_lacks_a_further_target_is_learned_from():
+    frame = slot_table(40).assign(Stable=["yes", "no", "no", None] * 10)
+    targets = [{"column": YIELD}, {"column": "Stable"}]
+    assert sabatier.check(frame, space={"targets": targets}).attrs["measured"] == 40
+    assert suggest(frame, space={"targets": targets})["Stable mean"].between(0, 1).all()
+
+
+def test_a_list_of_candidates_is_never_overwritten(tmp_path):
+    listed = tmp_path / "sabatier-suggest.csv"
+    listed.write_text("Catalyst\nLa-K/MgO\nLa-Sr/BaO\n")
+    with pytest.raises(InputError, match="would replace"):
+        suggest(slot_table(20), candidates=listed, out=tmp_path)
+    assert listed.read_text().startswith("Catalyst")
 
 
 def test_a_row_outside_the_space_is_learned_from():

@@ -11,11 +11,9 @@ from sabatier.data.chemistry.materials import elements_of
 from sabatier.data.formulas import atoms
 from sabatier.data.layout import Layout
 from sabatier.data.naming import member_feature
-from sabatier.data.roles import Role
+from sabatier.data.roles import CHEMICAL_ROLES, Role
 from sabatier.data.space.hazards import is_hazardous
 from sabatier.data.space.settings import EMPTY_SLOT, SpaceSettings
-
-CHEMICAL_ROLES = (Role.COMPONENT, Role.SUPPORT, Role.PART)
 
 
 @dataclass(frozen=True)

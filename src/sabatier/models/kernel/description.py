@@ -8,7 +8,13 @@ from scipy.special import ndtri
 from sabatier.arrays import Floats, Ints
 from sabatier.data.catalysts import Catalysts, Feature
 from sabatier.data.elements import ALL_PROPERTIES
-from sabatier.data.properties import DERIVED, mean_property, member_properties, with_mean_properties
+from sabatier.data.properties import (
+    DERIVED,
+    mean_property,
+    member_properties,
+    with_mean_properties,
+    without_rounding,
+)
 
 _OFTEN = 0.25
 """An amount is a setting too if its member is in this share of the rows, at several levels."""
@@ -54,7 +60,7 @@ class Describer:
         training = training.with_features(self.features)
         self._sizes, self._mixed, self._dosed = {}, [], []
         for block, columns in training.blocks.items():
-            amounts = np.nan_to_num(training.values[:, columns])
+            amounts = training.values[:, columns]
             shares = (amounts != 0).mean(axis=0)
             if shares.mean() < 0.5 and (amounts != 0).sum(axis=1).max() > 1:
                 self._mixed.append(block)
@@ -74,15 +80,13 @@ class Describer:
         for block, size in self._sizes.items():
             own = catalysts.blocks.get(block, np.empty(0, int))
             members[block] = tuple(catalysts.features[column] for column in own)
-            amounts[block] = np.nan_to_num(
-                self._doses(block, catalysts.values[:, own]) / size, nan=1.0
-            )
+            amounts[block] = self._doses(block, catalysts.values[:, own]) / size
         raw, numbers = self._numbers(catalysts)[1], np.empty((len(catalysts), len(self._scores)))
         for position, (column, scores) in enumerate(self._scores.items()):
             numbers[:, position] = scores(raw[:, column])
         tested = catalysts.with_features([f for f in self.features if f.block]).values
         mixed = tuple(self._mixed)
-        return Described(members, amounts, self._names, numbers, np.nan_to_num(tested), mixed)
+        return Described(members, amounts, self._names, numbers, tested, mixed)
 
     def _doses(self, block: str, amounts: Floats) -> Floats:
         """In a mixture the first of an element does the most, so a pure one is no extreme."""
@@ -104,9 +108,7 @@ class Describer:
                 names += [f"{block} {end} {name}" for name in ALL_PROPERTIES]
                 ends = [pick.reduce(present * own, axis=1, initial=np.nan) for own in properties.T]
                 parts.append(np.column_stack(ends))
-        # Single precision hides the rounding of a mean, which would otherwise count as a rank.
-        mantissa, exponent = np.frexp(np.hstack(parts))
-        return names, np.ldexp(mantissa.astype(np.float32).astype(np.float64), exponent)
+        return names, without_rounding(np.hstack(parts))
 
 
 class NormalScores:

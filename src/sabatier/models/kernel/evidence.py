@@ -96,15 +96,3 @@ def invert(matrix: Floats) -> tuple[Floats, float]:
         raise np.linalg.LinAlgError("The covariance is not positive definite.")
     root, _ = lapack.dtrtri(factor, lower=True)
     return root.T @ root, 2 * float(np.log(factor.diagonal()).sum())
-
-
-def squared_distances(a: Floats, b: Floats) -> Floats:
-    squares = a @ (-2 * b.T)
-    squares += (a * a).sum(axis=1)[:, None]
-    squares += (b * b).sum(axis=1)
-    return np.maximum(squares, 0, out=squares)
-
-
-def weighted_differences(weights: Floats, x: Floats) -> Floats:
-    """For each column, the sum over pairs of rows of weight × squared difference."""
-    return 2 * (weights.sum(axis=1) @ (x * x) - (x * (weights @ x)).sum(axis=0))

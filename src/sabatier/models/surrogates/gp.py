@@ -4,14 +4,13 @@ import numpy as np
 import torch
 from gpytorch.constraints import GreaterThan
 from gpytorch.kernels import RBFKernel
+from scipy.spatial.distance import cdist
 
 from sabatier.arrays import Floats
 from sabatier.models.kernel.evidence import (
     Prior,
     Pullback,
     maximise_evidence,
-    squared_distances,
-    weighted_differences,
 )
 from sabatier.models.surrogates.base import spread
 from sabatier.models.surrogates.problem import Problem
@@ -37,10 +36,10 @@ class RadialBasis:
     def gram(self, logs: Floats) -> tuple[Floats, Pullback]:
         scaled = self._x / np.exp(logs)
         # Left alone, distant pairs underflow into denormal numbers, which are slow.
-        gram = np.exp(-np.minimum(squared_distances(scaled, scaled), 200) / 2)
+        gram = np.exp(-np.minimum(cdist(scaled, scaled, "sqeuclidean"), 200) / 2)
 
         def pullback(slope: Floats) -> Floats:
-            return weighted_differences(slope * gram, scaled).reshape(len(logs), -1).sum(axis=1)
+            return _weighted_differences(slope * gram, scaled).reshape(len(logs), -1).sum(axis=1)
 
         return gram, pullback
 
@@ -75,3 +74,8 @@ class SharedLengthProcess(GaussianProcess):
     """One length scale for all features."""
 
     shared_length = True
+
+
+def _weighted_differences(weights: Floats, x: Floats) -> Floats:
+    """For each column, the sum over pairs of rows of weight × squared difference."""
+    return 2 * (weights.sum(axis=1) @ (x * x) - (x * (weights @ x)).sum(axis=0))

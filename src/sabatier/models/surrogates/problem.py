@@ -8,7 +8,7 @@ import numpy as np
 
 from sabatier.arrays import Bools, Floats, Ints
 from sabatier.data.catalysts import Catalysts, Feature, align
-from sabatier.data.properties import with_mean_properties
+from sabatier.data.properties import with_mean_properties, without_rounding
 
 # Means of properties differ in their last digits with the order of a sum.
 _CONSTANT_WITHIN = 1e-9
@@ -53,10 +53,10 @@ class Encoder:
     """Turns catalysts into rows whose columns do not depend on the order of the table's.
 
     It adds mean element properties, drops what never varies, and fills a gap with the median of
-    the measured rows.
+    the measured rows. With `every_member`, a member stays though it is the same throughout.
     """
 
-    def __init__(self, measured: Catalysts, pool: Catalysts) -> None:
+    def __init__(self, measured: Catalysts, pool: Catalysts, *, every_member: bool = False) -> None:
         self._given = sorted(
             align(measured, pool)[0].features, key=lambda f: (f.block, f.name, f.role)
         )
@@ -66,6 +66,8 @@ class Encoder:
         )
         rows = self._filled(np.vstack([known.values, candidates.values]))
         varies = np.ptp(rows, axis=0) > _CONSTANT_WITHIN * np.abs(rows).max(axis=0)
+        if every_member:
+            varies |= np.array([bool(f.block) for f in known.features]) & rows.any(axis=0)
         # With nothing that varies, a model still needs a column to predict the mean from.
         self._columns = np.flatnonzero(varies) if varies.any() else np.arange(len(varies))
         self.features = tuple(known.features[column] for column in self._columns)
@@ -77,9 +79,7 @@ class Encoder:
         return with_mean_properties(catalysts.with_features(self._given))
 
     def _filled(self, values: Floats) -> Floats:
-        # Single precision hides the rounding of sums, which varies with a row's position.
-        mantissa, exponent = np.frexp(np.where(np.isfinite(values), values, self._fill))
-        return np.ldexp(mantissa.astype(np.float32).astype(np.float64), exponent)
+        return without_rounding(np.where(np.isfinite(values), values, self._fill))
 
 
 def canonical_order(x: Floats, *ties: Floats | Sequence[str]) -> Ints:

@@ -28,6 +28,12 @@ class Batch:
 
     def by_model(self, candidates: Catalysts, chooser: Chooser) -> Catalysts:
         pool = self.pool
+        if self.shared or pool.is_searched or len(set(candidates.names)) < len(candidates):
+            pool, candidates = self._eligible(candidates, chooser)
+        return candidates.take(chooser.pick(pool.as_learned(candidates), self.count, pool.pending))
+
+    def _eligible(self, candidates: Catalysts, chooser: Chooser) -> tuple[Pool, Catalysts]:
+        pool = self.pool
         candidates, scores = self._scored(pool, candidates, chooser)
         if self.shared:
             rows = self._best_setting(candidates, scores)
@@ -35,8 +41,7 @@ class Batch:
             if pool.is_searched:
                 pool = self._narrowed(candidates)
                 candidates, scores = self._scored(pool, pool.candidates(self.rng), chooser)
-        candidates = candidates.take(self._one_each(candidates, scores))
-        return candidates.take(chooser.pick(pool.as_learned(candidates), self.count, pool.pending))
+        return pool, candidates.take(self._one_each(candidates, scores))
 
     def spread(self, candidates: Catalysts, seed: int) -> Catalysts:
         done = in_order(self.pool.dataset.catalysts)
@@ -89,7 +94,7 @@ class Batch:
         )
 
     def _shared_features(self, candidates: Catalysts) -> list[Feature]:
-        columns = {f: f.block or f.name for f in candidates.features if f.block != COMPONENTS}
+        columns = {f: f.column for f in candidates.features if f.block != COMPONENTS}
         features = []
         for key in self.shared:
             own = [f for f, name in columns.items() if squeezed(key) in _spellings(name)]

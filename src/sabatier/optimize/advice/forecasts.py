@@ -49,6 +49,11 @@ class Forecaster:
         return self.step if self.goal.aim is None else self._fitted(self.goal.score(self._values))
 
     def forecast(self, catalysts: Catalysts) -> Forecast:
+        if self.goal.yes_no:
+            chance = self.chance(catalysts)
+            return Forecast(
+                1 - chance if self.goal.minimize else chance, np.sqrt(chance * (1 - chance))
+            )
         own = self.step.predict(catalysts)
         count, tail = len(self._values), (1 + COVERAGE) / 2
         # So few results do not even pin down their own spread.
@@ -62,13 +67,12 @@ class Forecaster:
         return self._chance(self.forecast(catalysts))
 
     def table(self, catalysts: Catalysts) -> pd.DataFrame:
+        forecast = self.forecast(catalysts)
         if self.goal.yes_no:
-            chance = self.chance(catalysts)
-            yes, tail = 1 - chance if self.goal.minimize else chance, (1 - COVERAGE) / 2
-            mean, std = yes, np.sqrt(yes * (1 - yes))
-            low, high = (yes > 1 - tail).astype(float), (yes >= tail).astype(float)
+            mean, std, tail = forecast.mean, forecast.std, (1 - COVERAGE) / 2
+            chance = 1 - mean if self.goal.minimize else mean
+            low, high = (mean > 1 - tail).astype(float), (mean >= tail).astype(float)
         else:
-            forecast = self.forecast(catalysts)
             chance = self._chance(forecast)
             ends = np.clip([forecast.mean, forecast.low, forecast.high], *self._possible())
             (mean, low, high), std = ends, forecast.std

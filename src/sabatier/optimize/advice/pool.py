@@ -11,9 +11,8 @@ from sabatier.data.dataset import Dataset, Status
 from sabatier.data.findings import listed
 from sabatier.data.layout import Amounts
 from sabatier.data.naming import feature_order, named
-from sabatier.data.roles import Role
+from sabatier.data.roles import CHEMICAL_ROLES, Role
 from sabatier.data.space.design import DesignSpace, design_space
-from sabatier.data.space.members import CHEMICAL_ROLES
 from sabatier.data.space.settings import SpaceSettings
 from sabatier.errors import NotApplicableError
 from sabatier.optimize.advice.forecasts import with_result
@@ -78,20 +77,18 @@ class Pool:
         """What the design space varies and the table says nothing about."""
         if not isinstance(self.source, DesignSpace) or not len(self.dataset):
             return []
-        columns = {f.block or f.name for f in self.source.features if not self._is_recorded(f)}
+        columns = {f.column for f in self.source.features if not self._is_recorded(f)}
         new_loadings = self.source.amounts is not self.dataset.layout.amounts
         return sorted(columns) + [str(Amounts.LOADINGS)] * new_loadings
 
     def _is_recorded(self, feature: Feature) -> bool:
-        return feature.role in (Role.COMPONENT, Role.SUPPORT) or (
-            (feature.block or feature.name) in self._recorded
-        )
+        return feature.role in (Role.COMPONENT, Role.SUPPORT) or (feature.column in self._recorded)
 
     @cached_property
     def _recorded(self) -> set[str]:
         table = self.dataset.catalysts
         given = np.any(np.isfinite(table.values), axis=0)
-        return {f.block or f.name for f, own in zip(table.features, given, strict=True) if own}
+        return {f.column for f, own in zip(table.features, given, strict=True) if own}
 
     @cached_property
     def _done(self) -> tuple[set[str], set[str]]:

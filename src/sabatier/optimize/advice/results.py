@@ -32,7 +32,7 @@ class Suggestions:
     """The same picks in the user's own columns and spelling."""
     targets: tuple[str, ...]
     candidates: int
-    """How many candidates there were, exactly. It can exceed 64 bits."""
+    """How many were untried or, in a searched space, how many it holds. It can exceed 64 bits."""
     searched: bool
     """Whether there were too many candidates to score each."""
     yes_no: bool = False

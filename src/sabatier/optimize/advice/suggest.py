@@ -57,7 +57,7 @@ def suggest(
         table=table,
         rows=as_rows(dataset, picks),
         targets=tuple(goal.column for goal in dataset.goals),
-        candidates=pool.size,
+        candidates=pool.size if pool.is_searched else len(offered),
         searched=pool.is_searched,
         yes_no=dataset.goal.yes_no,
         notes=tuple(notes),
@@ -108,7 +108,8 @@ def _why_spread(dataset: Dataset) -> list[str]:
         return [f"There are no results yet, {spread}."]
     if count < ENOUGH_RESULTS:
         return [f"A model needs {ENOUGH_RESULTS} results and the table has {count}, {spread}."]
-    if dataset.goal.yes_no and not dataset.goal.hits(dataset.measured.values).any():
+    values = dataset.measured.values
+    if not (dataset.goal.hits(values) if dataset.goal.yes_no else values).any():
         return [f"There is no hit to learn from yet, {spread}."]
     return []
 

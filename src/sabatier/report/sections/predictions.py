@@ -110,6 +110,5 @@ def _with_oddness(rows: pd.DataFrame, measured: Dataset) -> pd.DataFrame:
         return rows.assign(oddness=_SURPRISING_CHANCE / given.clip(1e-9), better=rows["hit"])
     errors = rows["actual"] - rows["predicted"]
     usual = median_abs_deviation(errors, scale="normal") or np.inf
-    lower_is_better = measured.goal.minimize or measured.goal.aim is not None
     oddness = errors.abs() / (_SURPRISING_DEVIATIONS * usual)
-    return rows.assign(oddness=oddness, better=(errors > 0) != lower_is_better)
+    return rows.assign(oddness=oddness, better=(errors > 0) != measured.goal.lower_is_better)

@@ -50,8 +50,10 @@ def relevances(findings: Findings) -> Section | None:
     blocks: list[Block] = [
         Figures(overview),
         Fold("Each model's importances, split by split", [Figures(list(_spreads(main)))]),
-        Fold("Correlated features" + " and periodic groups" * bool(flagged), [Figures(groups)]),
     ]
+    if groups:
+        line = "Correlated features" + " and periodic groups" * bool(flagged)
+        blocks.append(Fold(line, [Figures(groups)]))
     return Section("relevances", "What the models rely on", [Text(text), *blocks])
 
 
@@ -154,7 +156,10 @@ def _spreads(models: Sequence[ModelExplanation]) -> Iterator[Figure]:
 
 def _correlations(explanation: Explanation) -> Iterator[Figure]:
     table = explanation.correlations.set_axis(explanation.correlations.columns)
-    svg = grid(table.where(table.abs() >= _WEAKEST_CORRELATION), "Correlation", signed=True)
+    table = table.where(table.abs() >= _WEAKEST_CORRELATION)
+    if table.count().sum() <= len(table):  # Each with itself.
+        return
+    svg = grid(table, "Correlation", signed=True)
     caption = (
         "A model may give either of two correlated features the credit. Correlations below "
         f"{_WEAKEST_CORRELATION} are left blank."

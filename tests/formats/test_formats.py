@@ -1,0 +1,55 @@
+"""Each zip file is the workspace of `tests.workspaces`, as a release with that format left it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import optuna
+import pytest
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+
+from sabatier.errors import StorageError
+from sabatier.formats import FORMAT
+from sabatier.pipeline.publishing import publish
+from sabatier.pipeline.reporting import report
+from sabatier.pipeline.results import Results
+from sabatier.pipeline.workspace import Workspace
+from tests.workspaces import STUDY, runs_in
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def stored(request, tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name(f"{request.param}.zip"), tmp_path)
+    return Workspace(tmp_path)
+
+
+def test_the_settings_and_every_result_open(stored):
+    results = Results(stored.results(STUDY))
+    metrics = json.loads((results.folder / "metrics.json").read_bytes())
+    assert stored.study(STUDY).train.splits == results.require("train").splits == 6
+    page = report(results).read_text(encoding="utf-8")
+    assert results.require("suggest").table["name"][0] in page
+    assert json.loads((results.folder / "metrics.json").read_bytes())["f1"] == metrics["f1"]
+
+
+def test_the_tracking_stores_open_and_gain_no_duplicate(stored, monkeypatch):
+    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+
+    def held():
+        journal = JournalStorage(JournalFileBackend(str(stored.root / "mlruns" / "optuna.log")))
+        runs = runs_in(stored.root / "mlruns" / "mlflow.db")
+        # The model is logged again, since it is made of this release's code.
+        return [run for run in runs if run[0] != "model"], optuna.get_all_study_names(journal)
+
+    before = held()
+    publish(stored)
+    assert all(before)
+    assert held() == before
+    assert [file.name for file in stored.results(STUDY).glob("*.xlsx")] == ["next.xlsx"]
+
+
+def test_a_newer_format_is_refused_by_name(stored):
+    file = stored.results(STUDY) / "train" / "result.json"
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"format": 99}))
+    with pytest.raises(StorageError, match="has format 99"):
+        Results(stored.results(STUDY)).require("train")
