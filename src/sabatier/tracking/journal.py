@@ -2,12 +2,19 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import optuna
 import pandas as pd
 from optuna.distributions import BaseDistribution, json_to_distribution
-from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
+from optuna.storages.journal import (
+    BaseJournalBackend,
+    JournalFileBackend,
+    JournalFileOpenLock,
+    JournalStorage,
+)
 from optuna.trial import FrozenTrial, TrialState
 from tqdm import tqdm
 
@@ -24,7 +31,9 @@ def add_searches(journal: Path, study: str, key: str, evaluation: Evaluation) ->
         if journal.exists():
             shutil.copyfile(journal, draft)
         # The default lock is a symbolic link, which Windows grants to administrators only.
-        storage = JournalStorage(JournalFileBackend(str(draft), JournalFileOpenLock(str(draft))))
+        file = JournalFileBackend(str(draft), JournalFileOpenLock(str(draft)))
+        buffer = _Buffer(file.read_logs(0))
+        storage, stored = JournalStorage(buffer), len(buffer.logs)
         known = set(optuna.get_all_study_names(storage))
         searches = evaluation.trials.groupby(["model", "variant", "split"], sort=False)
         for (model, variant, split), trials in tqdm(searches, "searches", mininterval=1, delay=1):
@@ -35,6 +44,21 @@ def add_searches(journal: Path, study: str, key: str, evaluation: Evaluation) ->
                 texts = evaluation.distributions[model]
                 space = {parameter: json_to_distribution(text) for parameter, text in texts.items()}
                 search.add_trials(_trials(trials, space))
+        if added := buffer.logs[stored:]:
+            file.append_logs(added)
+
+
+class _Buffer(BaseJournalBackend):
+    """A journal in memory. Optuna's own file is locked and flushed to disk for every trial."""
+
+    def __init__(self, logs: Iterable[dict[str, Any]]) -> None:
+        self.logs = list(logs)
+
+    def read_logs(self, log_number_from: int) -> list[dict[str, Any]]:
+        return self.logs[log_number_from:]
+
+    def append_logs(self, logs: list[dict[str, Any]]) -> None:
+        self.logs += logs
 
 
 def _trials(table: pd.DataFrame, space: dict[str, BaseDistribution]) -> list[FrozenTrial]:

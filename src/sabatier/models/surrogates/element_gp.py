@@ -37,6 +37,7 @@ class ElementProcess:
         self.noise = float(self._scale * fitted.noise**0.5)
         self.shares = self._kernel.shares(fitted.logs)
         rows = at_most(CONDITIONED_ROWS, y, seed)
+        self._known = problem.x[rows], self.describe(problem.x[rows])
         self._process = Process(problem.x[rows], y[rows], _Fitted(self), fitted)
         self.trees = self._learn_residuals(problem.x, y, seed) if len(rows) < len(y) else None
 
@@ -56,7 +57,10 @@ class ElementProcess:
         """Between every pair of rows or, without `b`, of each row with itself."""
         if b is None:
             return self._kernel.variances(self._logs, self.describe(a))
-        return self._kernel.between(self._logs, self.describe(a), self.describe(b))
+        known, described = self._known
+        one = self.describe(a)
+        other = one if np.array_equal(a, b) else described if np.array_equal(known, b) else None
+        return self._kernel.between(self._logs, one, other or self.describe(b))
 
     def _catalysts(self, x: Floats) -> Catalysts:
         return Catalysts(("",) * len(x), self._features, x)

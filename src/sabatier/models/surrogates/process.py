@@ -14,7 +14,8 @@ from sabatier.models.kernel.evidence import Hyperparameters
 
 FITTED_ROWS = 400
 CONDITIONED_ROWS = 1200
-_CHUNK = 2048
+_CHUNK = 256
+"""GPyTorch works out the prior between every two rows of a call, so calls are kept small."""
 
 
 class Process:
