@@ -101,7 +101,7 @@ def _columns(interface: str, cost: Cost) -> dict[str, object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="the small table only")
-    for rows in (80,) if parser.parse_args().quick else (80, 1000):
+    for rows in (80,) if parser.parse_args().quick else (80, 600):
         with tempfile.TemporaryDirectory() as name:
             make_workspace(Path(name), rows)
             print_table(

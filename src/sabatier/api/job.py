@@ -27,6 +27,8 @@ from sabatier.pipeline.reading import describe_reading
 from sabatier.pipeline.study import Study
 
 log = logging.getLogger(__name__)
+_SMALL_JOB = 3000
+"""Rows times splits that `auto` learns in less time than workers take to start."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,10 @@ def open_job(
     study = checked(Study, merged(study_values(source, options), given))
     dataset = read_dataset(source.table, study.table)
     log.info(describe_reading(dataset))
-    with open_runner(verb, source.compute, options) as runner:
+    compute = source.compute
+    if study.train.models == ("auto",) and len(dataset) * study.train.splits <= _SMALL_JOB:
+        compute = compute.model_copy(update={"jobs": compute.jobs or 1})
+    with open_runner(verb, compute, options) as runner:
         yield Job(verb, source, study, dataset, runner, out_folder(options))
 
 

@@ -30,7 +30,7 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
     add = parser.add_argument_group("running").add_argument
     add("--seed", type=int, metavar="N", help="default: 567")
-    add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
+    add("--jobs", type=int, metavar="N", help="cores to use (default: all, where they help)")
     add("--scheduler", metavar="ADDRESS", help="run splits and trials on this Dask scheduler")
     add("--out", metavar="DIR", help="keep results here, and resume from here if interrupted")
     add("--json", action="store_true", help="print one JSON object")
