@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from sabatier.api.answer import Answer
 from sabatier.api.options import Options, Table
@@ -75,7 +76,8 @@ def open_job(
     compute = source.compute
     if study.train.models == ("auto",) and len(dataset) * study.train.splits <= _SMALL_JOB:
         compute = compute.model_copy(update={"jobs": compute.jobs or 1})
-    with open_runner(verb, compute, options) as runner:
+    # At these sizes the libraries' own threads only get in each other's way.
+    with open_runner(verb, compute, options) as runner, threadpool_limits(1):
         yield Job(verb, source, study, dataset, runner, out_folder(options))
 
 
