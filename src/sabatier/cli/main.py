@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import io
 import logging
 import os
 import sys
@@ -60,6 +61,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Parallel work is spread over processes; library threads on top of that only contend.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal has γ.
+        sys.stdout.reconfigure(errors="backslashreplace")
     log, terminal = logging.getLogger("sabatier"), logging.StreamHandler(sys.stderr)
     log.handlers, log.propagate = [terminal], False
     log.setLevel(logging.INFO)

@@ -119,7 +119,9 @@ def _changes(features: tuple[Feature, ...], own: Floats, theirs: Floats) -> list
     for column in sorted(differing, key=lambda c: feature_order(features[c])):
         feature = features[column]
         if not feature.block:
-            changes.append(f"{feature.name} {own[column]:.4g} instead of {theirs[column]:.4g}")
+            changes.append(
+                f"{feature.name} {_number(own[column], 4)} instead of {_number(theirs[column], 4)}"
+            )
         elif not theirs[column]:
             gained.setdefault(feature.block, []).append(feature.name)
         elif not own[column]:
@@ -156,7 +158,7 @@ def _trends(table: Dataset, measured: Catalysts) -> list[Trend]:
         strength = gap * np.sqrt(share * (1 - share) * evidence) / (scores.std() or 1.0)
         if strength > _CLEAR or (strength < -_CLEAR and not by_presence):
             better, worse = (above, below) if strength > 0 else (below, above)
-            side = f"{'above' if strength > 0 else 'up to'} {pivot:.4g}"
+            side = f"{'above' if strength > 0 else 'up to'} {_number(pivot, 4)}"
             subject = feature.name if by_presence else f"{feature.name} {side}"
             words = _comparison(table, subject, np.flatnonzero(better), np.flatnonzero(worse))
             trends.append(Trend(column, round(strength, 9), np.nextafter(pivot, np.inf), words))
@@ -175,8 +177,8 @@ def _comparison(table: Dataset, subject: str, rows: np.ndarray, others: np.ndarr
     return f"The {len(rows):,} tests with {subject} averaged {own}, against {rest} for the rest."
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+def _number(value: float, digits: int = 3) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.{digits}g}"
 
 
 def _and(words: list[str]) -> str:
