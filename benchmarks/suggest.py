@@ -1,4 +1,4 @@
-"""A chemist's commands on 300 catalysts, and BayBE's defaults on the same 36,540 candidates."""
+"""A chemist's commands on 300 catalysts, and BayBE's defaults on the same 36,531 candidates."""
 
 import argparse
 import tempfile
@@ -41,7 +41,7 @@ def main() -> None:
         large = [mirror() / "ocm-conditions" / "OCM-NguyenEtAl.csv", "--target", "C2y"]
         commands = {
             "`check`": ["check", *small],
-            "`suggest`, 8 of 36,540": ["suggest", *small, "-n", str(_BATCH)],
+            "`suggest`, 8 of 36,531": ["suggest", *small, "-n", str(_BATCH)],
             "`analyze`": ["analyze", *small],
             "`analyze` on 12,708 rows": ["analyze", *large],
         }
@@ -50,7 +50,7 @@ def main() -> None:
     if not without_baybe:
         seconds = baybe_seconds()
         ratio = seconds / rows[1]["Seconds"]
-        rows.append({"Job": "BayBE, 8 of 36,540", "Seconds": seconds, "Against `suggest`": ratio})
+        rows.append({"Job": "BayBE, 8 of 36,531", "Seconds": seconds, "Against `suggest`": ratio})
     print_table(rows)
 
 
