@@ -56,3 +56,11 @@ def test_a_missing_value_is_named_by_its_row(lab, command):
 def test_a_table_of_elements_is_searched_by_their_properties(search):
     models = search("segregation", "--rung", 1, "--dimensions", 1)["models"]
     assert "`dopant " in models[0]["descriptors"][0]
+
+
+def test_the_table_is_never_replaced_by_the_formulas(lab, command):
+    descriptor_table(40).to_csv("sabatier-sisso.csv", index=False)
+    before = (lab / "sabatier-sisso.csv").read_bytes()
+    status, _, errors = command("sisso", "sabatier-sisso.csv", "--target=y", "--rung=0", "--out=.")
+    assert (status, (lab / "sabatier-sisso.csv").read_bytes()) == (2, before)
+    assert "would replace the table" in errors

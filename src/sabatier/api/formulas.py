@@ -13,7 +13,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from sabatier.api.answer import Answer
-from sabatier.api.job import open_job, open_runner, out_folder, without_none
+from sabatier.api.job import open_job, open_runner, out_folder, sparing, without_none
 from sabatier.api.options import Options, Table
 from sabatier.errors import InputError
 from sabatier.execution.executor import Executor
@@ -89,7 +89,7 @@ def sisso(
             notes += result.notes
             headline = f"Formulas for {job.table.target_header}."
             if out:
-                _write_results(job, result.best, facts["models"], out)
+                _write_results(job, result.best, facts["models"], out, table)
         if out:
             notes += _write_sissopp(job, out / "sissopp")
     for note in notes:
@@ -185,7 +185,7 @@ def _listing(models: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
 
 
 def _write_results(
-    job: SissoInput, best: SissoModel, models: Sequence[Mapping[str, Any]], out: Path
+    job: SissoInput, best: SissoModel, models: Sequence[Mapping[str, Any]], out: Path, source: Table
 ) -> None:
     from sabatier.report.figures.plots import formula_parity
     from sabatier.report.workbook import write_csv
@@ -194,7 +194,7 @@ def _write_results(
     figure = formula_parity(
         table.target, best.predict(table.values), job.left_out, table.target_header
     )
-    write_csv(_listing(models), out / "sabatier-sisso.csv")
+    write_csv(_listing(models), sparing(out / "sabatier-sisso.csv", source))
     write_text(out / "sabatier-parity.svg", figure)
 
 

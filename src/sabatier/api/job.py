@@ -51,16 +51,9 @@ class Job:
         if self.out:
             from sabatier.report.workbook import write_csv
 
-            write_csv(table, self.output(f"sabatier-{self.verb}.csv"))
+            path = self.out / f"sabatier-{self.verb}.csv"
+            write_csv(table, sparing(path, self.source.table, *self.inputs))
         return Answer.of(table, headline, [*self.dataset.notes, *notes], **facts)
-
-    def output(self, name: str) -> Path:
-        """A place in the output folder that is not the user's table."""
-        path = (self.out or Path()) / name
-        read = [file for file in (self.source.table, *self.inputs) if isinstance(file, Path)]
-        if path.resolve() in map(Path.resolve, read):
-            raise InputError(f"The output would replace the table {path}. Choose another --out.")
-        return path
 
 
 @contextmanager
@@ -89,6 +82,14 @@ def open_runner(verb: str, stated: ComputeSettings, options: Options) -> Iterato
         if out:
             stack.enter_context(exclusive(out / ".sabatier" / "lock", f"writing to {out}"))
         yield stack.enter_context(Executor(compute, out / ".sabatier" / verb if out else None))
+
+
+def sparing(path: Path, *read: Table) -> Path:
+    """The path of an output, unless one of the user's tables was read from there."""
+    files = (Path(table).expanduser() for table in read if not isinstance(table, pd.DataFrame))
+    if path.resolve() in map(Path.resolve, files):
+        raise InputError(f"The output would replace the table {path}. Choose another --out.")
+    return path
 
 
 def out_folder(options: Options) -> Path | None:
