@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from sabatier.data.assemble import assemble, row_names, without_columns
 from sabatier.data.catalysts import COMPONENTS, SUPPORTS, Catalysts
@@ -34,8 +33,6 @@ class CandidateList:
     """In the file's order, without controls."""
     dataset: Dataset
     """The table to learn from. It has lost the columns that the list lacks."""
-    rows: pd.DataFrame
-    """The candidates as they were written."""
     notes: tuple[str, ...]
 
 
@@ -68,7 +65,7 @@ def read_candidates(
     if COMPONENTS not in dataset.layout.name_gives:
         _to_elements(composition, dataset)
     catalysts = assemble(table, layout, composition, findings, dataset.catalysts.features)
-    return CandidateList(_told_apart(catalysts, dataset), dataset, table.frame(), findings.finish())
+    return CandidateList(_told_apart(catalysts, dataset), dataset, findings.finish())
 
 
 def _with_headers_of(table: Table, headers: Collection[str]) -> Table:

@@ -85,6 +85,12 @@ class Catalysts:
             for name, row in zip(self.names, self.values, strict=True)
         )
 
+    @cached_property
+    def conditions(self) -> tuple[str, ...]:
+        """Each row's test conditions in words, blank without any."""
+        pairs = zip(self.experiments, self.names, strict=True)
+        return tuple(both.removeprefix(name).removeprefix(" @ ") for both, name in pairs)
+
     def take(self, rows: Ints | Bools | Sequence[int]) -> "Catalysts":
         positions = np.arange(len(self))[np.asarray(rows)] if len(rows) else np.empty(0, int)
         names = tuple(self.names[position] for position in positions)

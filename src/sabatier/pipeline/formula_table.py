@@ -39,7 +39,7 @@ def formula_table(dataset: Dataset) -> tuple[SissoTable, list[str]]:
         offered += [feature for feature, known in derived if known]
         if partial := [feature.name for feature, known in derived if not known]:
             notes.append(f"Left out as undefined for some catalysts: {listed(partial)}.")
-    used = {name for name in catalysts.blocks for f in offered if f == mean_property(name, "group")}
+    used = {name for name in catalysts.blocks if mean_property(name, "group") in offered}
     if named := sorted(set(catalysts.blocks) - set(dosed) - used):
         notes.append(f"Left out as names, not numbers: {listed(named)}.")
     if not offered:

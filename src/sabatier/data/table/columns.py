@@ -232,14 +232,3 @@ class Table:
             return self
         columns = {column.name: column.take(rows) for column in self}
         return replace(self, columns=columns, rows=self.rows[rows])
-
-    def frame(self) -> pd.DataFrame:
-        """Numbers as floats and everything else as text. A blank cell is missing."""
-        return pd.DataFrame(
-            {
-                column.name: column.numbers
-                if column.numeric
-                else pd.array([text or None for text in column.texts], dtype="str")
-                for column in self
-            }
-        )

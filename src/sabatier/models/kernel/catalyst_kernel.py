@@ -115,8 +115,8 @@ class CatalystKernel:
             likenesses.append(inner(a.amounts[block] @ alike, b.amounts[block]))
             yield f"{block} identity", blocks**-0.5, likenesses[-1]
             # Through a trend each element speaks for the others: a low radius may help in any.
-            for name, trend in zip(ALL_PROPERTIES, trends, strict=True):
-                if block in a.mixed:
+            if block in a.mixed:
+                for name, trend in zip(ALL_PROPERTIES, trends, strict=True):
                     term = inner(a.amounts[block] @ trend, b.amounts[block])
                     yield f"{block} {name}", _TREND_SHARE / len(trends), term
         for one, other in combinations(likenesses[:_MOST_CROSSED], 2):

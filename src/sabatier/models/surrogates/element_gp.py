@@ -58,9 +58,10 @@ class ElementProcess:
         if b is None:
             return self._kernel.variances(self._logs, self.describe(a))
         known, described = self._known
-        one = self.describe(a)
-        other = one if np.array_equal(a, b) else described if np.array_equal(known, b) else None
-        return self._kernel.between(self._logs, one, other or self.describe(b))
+        one = other = self.describe(a)
+        if not np.array_equal(a, b):
+            other = described if np.array_equal(known, b) else self.describe(b)
+        return self._kernel.between(self._logs, one, other)
 
     def _catalysts(self, x: Floats) -> Catalysts:
         return Catalysts(("",) * len(x), self._features, x)

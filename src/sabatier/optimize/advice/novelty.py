@@ -44,9 +44,7 @@ def describe(
     candidates: Catalysts, numbers: pd.DataFrame, found: Novelty, measured: Catalysts
 ) -> pd.DataFrame:
     """The table that `predict` and `suggest` share."""
-    pairs = zip(candidates.experiments, candidates.names, strict=True)
-    conditions = [experiment.removeprefix(name).removeprefix(" @ ") for experiment, name in pairs]
-    labels = pd.DataFrame({"name": candidates.names, "conditions": conditions})
+    labels = pd.DataFrame({"name": candidates.names, "conditions": candidates.conditions})
     return pd.concat([labels, numbers], axis=1).assign(
         far=found.far,
         untested=[", ".join(names) for names in found.untested],

@@ -10,8 +10,7 @@ from sabatier.report.words import number
 
 def experiment_cell(dataset: Dataset, row: int) -> Cell:
     """The catalyst, with its test conditions below."""
-    name = dataset.catalysts.names[row]
-    return Cell(name, dataset.catalysts.experiments[row].removeprefix(name).removeprefix(" @ "))
+    return Cell(dataset.catalysts.names[row], dataset.catalysts.conditions[row])
 
 
 def row_number(dataset: Dataset, row: int) -> dict[str, str]:
